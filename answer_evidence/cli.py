@@ -1,0 +1,101 @@
+"""The `evidence` command: finds the subcommand, and turns failures into messages and exit codes."""
+
+import importlib
+import importlib.util
+import os
+import sys
+from pathlib import Path
+
+import click
+
+PACKAGES = ("worker", "producer", "report", "db", "engines", "fetch", "nlp", "stats", "study")
+
+# Each name is a module in `answer_evidence.commands` that holds `command`. The summaries stand here so that
+# `evidence --help` imports none of them.
+SECTIONS = {
+    "Without a study": {
+        "demo": "Run a whole study on stand-in engines, with invented data.",
+        "check": "Look for an answer's figures on the pages it cites.",
+        "parse": "Read one saved engine page or API reply.",
+        "drift": "Run the CUSUM on a table of dates and values.",
+        "score-model": "Score an Ollama model on labelled rows.",
+    },
+    "Prepare": {
+        "init": "Start a study in a folder.",
+        "draw": "Draw the questions and show them in asking order.",
+        "plan": "Show a study's cells, margins of error, time and cost.",
+        "doctor": "Check that this machine can run the study.",
+        "freeze": "Write the preregistration deposit and lock code and settings.",
+    },
+    "Collect": {
+        "run": "Run the study to its end, or go on where it stopped.",
+        "block": "Start the next block of questions.",
+        "import": "Take in answers that were collected elsewhere.",
+        "status": "Show where the study stands and what to do next.",
+        "retry": "Try failed jobs again, or resume a paused engine.",
+        "worker": "Work on the stack's queues.",
+        "webhooks": "Receive AnswerLine's signed results.",
+        "monitor": "Keep a monitoring study's register and anchors.",
+        "ledger": "Approve, extend and check a claim ledger.",
+    },
+    "Analyse and publish": {
+        "sample": "Draw, read and import the validation sample.",
+        "deviation": "Record a dated deviation from the frozen study.",
+        "reanalyse": "Derive a corrected analysis from the same raw data.",
+        "report": "Write the report as a static site.",
+        "export": "Print a table as CSV, or write it in another format.",
+        "publish": "Build the publication bundle.",
+        "verify": "Check a bundle's hashes and recompute its tables.",
+        "database": "Migrate the database, or move a study into Postgres and back.",
+    },
+}
+COMMANDS = [name for section in SECTIONS.values() for name in section]
+
+
+class Commands(click.Group):
+    """Loads a subcommand only when it is called, so that `check` does not pay for pandas or Celery."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = "import_" if cmd_name == "import" else cmd_name.replace("-", "_")
+        command: click.Command = importlib.import_module(f"answer_evidence.commands.{module}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, section in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl(list(section.items()))
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="answer-evidence")
+def evidence() -> None:
+    """Can a reader find an AI answer's figures on the pages it cites?"""
+
+
+def shadowed_packages() -> list[str]:
+    """Paths of files that Python would import in the place of our top-level packages."""
+    home = Path(__file__).resolve().parent.parent
+    origins = (getattr(importlib.util.find_spec(name), "origin", None) for name in PACKAGES)
+    return [origin for origin in origins if origin and Path(origin).resolve().parent.parent != home]
+
+
+def main() -> None:
+    """Exit 0 on success, 2 on bad input and 1 otherwise."""
+    if shadows := shadowed_packages():
+        sys.exit(f"Error: {', '.join(shadows)} hides a package of answer-evidence. Rename it or take it off the path.")
+    from study.errors import BadInput, EvidenceError
+    from study.text import printable
+
+    try:
+        evidence(prog_name="evidence")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except (EvidenceError, OSError) as error:
+        click.echo(f"Error: {printable(str(error))}", err=True)
+        sys.exit(2 if isinstance(error, BadInput) else 1)

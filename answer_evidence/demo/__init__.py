@@ -1,0 +1,1 @@
+"""Stand-in engines and publishers on loopback, and the invented studies that run on them."""

@@ -1,0 +1,1 @@
+"""Addresses, plain and rendered fetches, page text, readability and the exit check."""

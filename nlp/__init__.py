@@ -1,0 +1,1 @@
+"""Values, figure extraction, the check, the classifier and the model client."""

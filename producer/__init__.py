@@ -1,0 +1,1 @@
+"""Plans askings and blocks, decides which jobs are due, and sends their ids."""

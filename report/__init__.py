@@ -1,0 +1,1 @@
+"""The HTML report, exports, and the publication bundle with its verification."""

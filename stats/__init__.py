@@ -1,0 +1,1 @@
+"""Measures as functions of data frames."""

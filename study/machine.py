@@ -1,0 +1,56 @@
+"""Settings of the machine, from `EVIDENCE_*` variables. They stay out of the study file and the database."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field, PositiveFloat, PositiveInt, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from study.errors import BadInput
+from study.settings.study_file import describe
+
+
+class Machine(BaseSettings):
+    """Hosts, passwords and paths. docs/reference/environment.md explains each."""
+
+    model_config = SettingsConfigDict(env_prefix="EVIDENCE_", env_ignore_empty=True, frozen=True)
+
+    database_url: str | None = Field(default=None, repr=False)
+    broker_url: str | None = Field(default=None, repr=False)
+    ollama_url: str = "http://127.0.0.1:11434"
+    proxy: str | None = Field(default=None, repr=False)
+    exit_url: str = Field(default="https://ipinfo.io/json", repr=False)
+    webhook_url: str | None = Field(default=None, repr=False)
+    allow_hosts: Annotated[tuple[str, ...], NoDecode] = ()
+    """Private or loopback hosts that cited addresses may name."""
+    addresses: Annotated[dict[str, str], NoDecode] = Field(default_factory=dict)
+    """`name=url` pairs that put a stand-in or gateway in the place of an engine or service."""
+    chromium: Path | None = None
+    headless: bool = False
+    profile: Path | None = None
+    fetch_threads: PositiveInt = 4
+    lease_seconds: PositiveFloat = 60
+    sweep_seconds: PositiveFloat = 5
+
+    @field_validator("allow_hosts", mode="before")
+    @classmethod
+    def _listed(cls, value: object) -> object:
+        return value.replace(",", " ").split() if isinstance(value, str) else value
+
+    @field_validator("addresses", mode="before")
+    @classmethod
+    def _paired(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        pairs = [pair.partition("=") for pair in value.replace(",", " ").split()]
+        if not all(name and url for name, _, url in pairs):
+            raise ValueError("write name=url pairs, separated by commas")
+        return {name: url for name, _, url in pairs}
+
+
+def read_machine() -> Machine:
+    """Read the environment, or name the variable that is wrong."""
+    try:
+        return Machine()
+    except ValidationError as error:
+        raise BadInput(f"An EVIDENCE_* variable needs mending:\n{describe(error)}") from None

@@ -1,0 +1,1 @@
+"""The study file, one module a table. `study.settings.study_file` puts them together."""

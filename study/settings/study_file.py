@@ -1,0 +1,94 @@
+"""`study.toml`: everything that can change a result, and nothing about the machine."""
+
+import tomllib
+from datetime import datetime
+from functools import lru_cache
+from typing import Literal
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from pydantic import AwareDatetime, Field, PositiveInt, ValidationError, field_validator
+
+from study.errors import BadInput
+from study.settings.citations import CitationsSettings
+from study.settings.collection import CollectionSettings, EngineSettings, QuestionSettings
+from study.settings.fetch import ExitSettings, FetchSettings
+from study.settings.instrument import InstrumentSettings
+from study.settings.ledger import LedgerSettings
+from study.settings.monitor import MonitorSettings
+from study.settings.section import Section
+
+STUDY_FILE = "study.toml"
+Template = Literal["evidence", "citations", "monitor", "ledger"]
+
+
+class StatisticsSettings(Section):
+    """`[statistics]`: the bootstrap and the small-cell rule (§9)."""
+
+    draws: PositiveInt = Field(default=10_000, le=1_000_000)
+    small_cell: PositiveInt = 5
+
+
+class Settings(Section):
+    """A whole study file."""
+
+    format: Literal[1] = 1
+    title: str = "Untitled study"
+    template: Template = "evidence"
+    authors: tuple[str, ...] = ()
+    contact: str = ""
+    notice: str = ""
+    """Shown at the top of every page of the report."""
+    preregistered: bool = False
+    timezone: str = "UTC"
+    simulated_clock: AwareDatetime | None = None
+    """When set, the study's time starts here and jumps over pauses and days."""
+
+    questions: QuestionSettings = QuestionSettings()
+    engines: tuple[EngineSettings, ...] = ()
+    collection: CollectionSettings = CollectionSettings()
+    exit: ExitSettings = ExitSettings()
+    fetch: FetchSettings = FetchSettings()
+    instrument: InstrumentSettings = InstrumentSettings()
+    statistics: StatisticsSettings = StatisticsSettings()
+    citations: CitationsSettings = CitationsSettings()
+    monitor: MonitorSettings = MonitorSettings()
+    ledger: LedgerSettings = LedgerSettings()
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, name: str) -> str:
+        try:
+            ZoneInfo(name)
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            raise ValueError(f"{name!r} is not a time zone; use a name such as America/New_York") from None
+        return name
+
+    @property
+    def zone(self) -> ZoneInfo:
+        """The time zone in which the study's days begin and end."""
+        return ZoneInfo(self.timezone)
+
+    def local(self, moment: datetime) -> datetime:
+        """A moment in the study's time zone."""
+        return moment.astimezone(self.zone)
+
+
+@lru_cache(maxsize=16)
+def parse_settings(text: str) -> Settings:
+    """Read the text of a study file, or name every key that is wrong in it."""
+    try:
+        return Settings.model_validate(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(f"{STUDY_FILE} is not valid TOML: {error}") from None
+    except ValidationError as error:
+        raise BadInput(f"{STUDY_FILE} needs mending:\n{describe(error)}") from None
+
+
+def describe(error: ValidationError) -> str:
+    """One line for each wrong key."""
+    lines = []
+    for fault in error.errors():
+        place = ".".join(str(part + 1) if isinstance(part, int) else part for part in fault["loc"])
+        cause = "no such setting" if fault["type"] == "extra_forbidden" else fault["msg"].removeprefix("Value error, ")
+        lines.append(f"  {place}: {cause}" if place else f"  {cause}")
+    return "\n".join(lines)

@@ -1,0 +1,16 @@
+"""Other people's text, made safe to store and to print."""
+
+import re
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def storable(text: str) -> str:
+    """Replace NUL, which Postgres refuses, and lone surrogates, which UTF-8 does. Offsets are kept."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def printable(text: str) -> str:
+    """Replace the characters that a terminal would obey rather than show."""
+    return _CONTROL.sub("\ufffd", text)
