@@ -1,0 +1,29 @@
+"""The selectors that every browser engine names. Each engine's `selectors.py` fills them in and adds its own."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class PageSelectors:
+    """Plain CSS, which both the browser and the parser can read. An empty one matches nothing."""
+
+    input: str = ""
+    """Where the question is typed."""
+    submit: str = ""
+    answer: str = ""
+    """The answer's text. While it holds any, nothing on the page stops the engine."""
+    writing: str = ""
+    """Present while the answer is being written."""
+    finished: str = ""
+    """Present once the interface shows the answer as finished."""
+    error: str = ""
+    """Shown when the interface gives up on an answer."""
+    expand: str = ""
+    open_sources: str = ""
+    verification: str = ""
+    consent: str = ""
+    limit: str = ""
+    signed_in: str = ""
+    model_label: str = ""
+    question: str = ""
+    """Where the page repeats the question."""

@@ -1,0 +1,1 @@
+"""ChatGPT, as a guest."""
