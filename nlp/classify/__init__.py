@@ -1,0 +1,1 @@
+"""The classifier of §8: cut passages, read them, and derive a label by fixed rules."""

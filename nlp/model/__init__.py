@@ -1,0 +1,1 @@
+"""A local model on Ollama: the client, and the extractor and classifier that use it."""
