@@ -1,0 +1,119 @@
+"""From one saved snapshot to its text, and whether that text may be searched (§5)."""
+
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Callable
+from functools import cache
+from typing import TypeVar
+
+from fetch.charset import decode_page
+from fetch.child import Children, Crashed, Overdue
+from fetch.markup import Markup, read_markup
+from fetch.readability import is_soft_404, why_unreadable
+from study.pages import Fetched, FetchMode, PageText
+from study.settings.fetch import FetchSettings
+from study.text import storable
+
+T = TypeVar("T")
+
+# Parsing HTML takes quadratic time in the depth of nesting. Pages past these counts are read under a deadline.
+MANY_TAGS = 50_000
+MANY_UNCLOSED_TAGS = 8_000
+
+_TAG = re.compile(
+    r"<(?:!doctype|\?xml|!--|/?(?:html|head|body|meta|title|div|p|span|table|h[1-6]|a|br|ul|b)[\s/>])", re.I
+)
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+
+
+class _Unreadable(Exception):
+    """The snapshot has no text to judge."""
+
+
+def read_page(fetched: Fetched, settings: FetchSettings) -> PageText:
+    """The whole text of a snapshot. What cannot be read whole is unreadable, never cut short."""
+    if fetched.failure or fetched.body is None:
+        return PageText("", readable=False, reason=fetched.failure or "nothing was received")
+    if fetched.status is not None and not 200 <= fetched.status < 300:
+        return PageText("", readable=False, reason=f"status {fetched.status}")
+    try:
+        markup, charset = _read(_unpacked(fetched.body, settings.max_bytes), fetched, settings)
+    except _Unreadable as error:
+        return PageText("", readable=False, reason=str(error))
+    text = storable(markup.text)
+    reason = why_unreadable(text, settings)
+    return PageText(
+        text,
+        readable=reason is None,
+        reason=reason,
+        charset=charset,
+        language=markup.language and storable(markup.language),
+        title=markup.title and storable(markup.title),
+        soft_404=reason is None and is_soft_404(text, markup.title, markup.heading),
+    )
+
+
+def _unpacked(body: bytes, limit: int) -> bytes:
+    if body.startswith(b"\x1f\x8b"):
+        try:
+            body = gzip.GzipFile(fileobj=io.BytesIO(body)).read(limit + 1)
+        except (OSError, EOFError, zlib.error):
+            raise _Unreadable("a damaged gzip file") from None
+    if len(body) > limit:
+        raise _Unreadable(f"over the cap of {limit:,} bytes")
+    return body
+
+
+def _read(body: bytes, fetched: Fetched, settings: FetchSettings) -> tuple[Markup, str | None]:
+    """Go by the bytes: servers send PDFs as `application/octet-stream`, and check pages as `application/pdf`."""
+    if re.match(rb"[^<]{0,1024}?%PDF-\d\.\d[^\n\r]{0,20}[\n\r%]", body):
+        return _read_pdf(body, settings), None
+    text, charset = decode_page(body, fetched.content_type)
+    opening = text[:4096]
+    if len(_CONTROL.findall(opening)) > 5 + len(opening) // 50:
+        raise _Unreadable("neither text, HTML nor PDF")
+    kind = (fetched.content_type or "").partition(";")[0].strip().lower()
+    if kind == "text/plain" or not ("html" in kind or _TAG.search(opening)):
+        return Markup(_tidy(text)), charset
+    scripted = fetched.mode is FetchMode.RENDERED
+    tags = text.count("<")
+    if tags > MANY_TAGS or tags - 2 * text.count("</") > MANY_UNCLOSED_TAGS:
+        return _under_deadline(settings, read_markup, text, scripted), charset
+    return read_markup(text, scripted), charset
+
+
+def _read_pdf(body: bytes, settings: FetchSettings) -> Markup:
+    markup = _under_deadline(settings, _pdf_markup, body)
+    if markup is None:
+        raise _Unreadable("a damaged or locked PDF")
+    if not (text := _tidy(markup.text)):
+        raise _Unreadable("a PDF without text")
+    return Markup(text)
+
+
+def _pdf_markup(body: bytes) -> Markup | None:
+    from fetch.pdf import read_pdf  # Only the child pays for importing pypdf.
+
+    return read_pdf(body)
+
+
+def _tidy(text: str) -> str:
+    lines = (" ".join(line.split()) for line in _CONTROL.sub(" ", text).splitlines())
+    return "\n".join(line for line in lines if line)
+
+
+@cache
+def _readers() -> Children:
+    return Children()
+
+
+def _under_deadline(settings: FetchSettings, function: Callable[..., T], *args: object) -> T:
+    with _readers().borrow() as child:
+        try:
+            return child.call(settings.timeout_seconds, function, *args)
+        except Overdue:
+            raise _Unreadable(f"its text could not be read in {settings.timeout_seconds:g} s") from None
+        except (Crashed, MemoryError):
+            raise _Unreadable("its text could not be read within the memory cap") from None
