@@ -1,11 +1,12 @@
 """A standing briefing with worked examples, kept as package files so that a freeze hashes them."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
 
+from study.readings import Passage
 from study.text import storable
 
 Message = dict[str, str]
@@ -30,6 +31,11 @@ def _turn(role: str, content: Mapping[str, object]) -> Message:
     # Chat templates mark turns with tokens such as <start_of_turn>. Escaped, a page cannot open a turn of its own.
     text = json.dumps(content, ensure_ascii=False).replace("<", "\\u003c")
     return {"role": role, "content": storable(text)}
+
+
+def numbered(passages: Sequence[Passage]) -> list[dict[str, object]]:
+    """Passages as a task shows them, counted from 1."""
+    return [{"n": n, "under": passage.under, "text": passage.text} for n, passage in enumerate(passages, 1)]
 
 
 @cache

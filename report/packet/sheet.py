@@ -1,0 +1,107 @@
+"""The packet's sheet: written blank or filled, and read back all or nothing."""
+
+import csv
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from nlp.quotes import collapse, confirm_quote
+from report.sheets import inert
+from study.errors import BadInput
+from study.figures import QUOTE_LIMIT
+from study.readings import Choice, Item, Reader, ReaderKind, Reading
+from study.tables import Row, column_name, read_table
+
+SHOWN = ("item", "question", "context", "statement", "focus", "passages", "choices")
+FILLED = ("reading", "quote", "note", "reader", "reader_kind")
+READER_LIMIT = 200
+
+
+class _BadRow(Exception):
+    """What is wrong with one row."""
+
+
+def write_sheet(path: Path, items: Sequence[Item]) -> None:
+    """Write a blank CSV file, one row an item. Its byte-order mark tells Excel that it is UTF-8."""
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(SHOWN + FILLED)
+        for item in items:
+            passages = "\n".join(f"Page {passage.citation + 1}: {passage.text}" for passage in item.passages)
+            choices = " / ".join(choice.name for choice in item.choices)
+            cells = (item.name, item.question, item.context, item.statement, item.focus, passages, choices)
+            writer.writerow([*map(inert, cells), *[""] * len(FILLED)])
+
+
+def read_sheet(path: Path, items: Sequence[Item]) -> tuple[Reader, list[Reading]]:
+    """The reader and one reading an item, in the items' order; or BadInput that lists every fault in the file."""
+    rows = read_table(path, ("item", "reading"), FILLED[1:]).rows
+    known = {item.name.casefold(): item for item in items}
+    first_lines: dict[str, int] = {}
+    readings: dict[str, Reading] = {}
+    faults = []
+    for row in rows:
+        if (item := known.get(row["item"].casefold())) is None:
+            if row["item"] or row["reading"]:  # A row with neither is a footer or a remark.
+                faults.append(f"line {row.line}: {row['item'][:40]!r} is not an item of this sample")
+        elif item.name in first_lines:
+            faults.append(f"line {row.line}: {item.name} is already on line {first_lines[item.name]}")
+        else:
+            first_lines[item.name] = row.line
+            try:
+                readings[item.name] = _reading(row, item)
+            except _BadRow as fault:
+                faults.append(f"line {row.line} ({item.name}): {fault}")
+    faults += [f"{item.name} has no row" for item in items if item.name not in first_lines]
+    names = _spellings(rows, "reader")
+    kinds = _spellings(rows, "reader_kind")
+    faults += _reader_faults(names, kinds)
+    if faults:
+        count = f"{len(faults)} faults" if len(faults) > 1 else "1 fault"
+        raise BadInput("\n  ".join([f"{path} has {count}, and nothing was imported:", *faults]))
+    return Reader(*names.values(), ReaderKind(*kinds)), [readings[item.name] for item in items]
+
+
+def _reading(row: Row, item: Item) -> Reading:
+    choice = _choice(row["reading"], item)
+    note = row["note"] or None
+    if not (quote := collapse(row["quote"])):
+        if choice.needs_quote:
+            raise _BadRow(f"the reading {choice.name!r} needs a quote")
+        return Reading(item.name, choice.name, note=note)
+    # The apostrophe that keeps a cell from being a formula is no part of the quote.
+    forms = [quote, quote[1:]] if inert(quote[1:]) == quote else [quote]
+    for form in forms:
+        for citation, page in enumerate(item.pages):
+            if confirm_quote(form, page):
+                return Reading(item.name, choice.name, citation, form, note)
+    if len(forms[-1]) > QUOTE_LIMIT:
+        raise _BadRow(f"the quote has {len(forms[-1])} characters, and {QUOTE_LIMIT} are allowed")
+    raise _BadRow(f"the quote {quote!r} is on none of the item's saved pages; copy it exactly")
+
+
+def _choice(cell: str, item: Item) -> Choice:
+    for choice in item.choices:
+        if column_name(cell) == column_name(choice.name):
+            return choice
+    allowed = ", ".join(choice.name for choice in item.choices)
+    raise _BadRow(f"the reading is {repr(cell[:40]) if cell else 'empty'}; choose from {allowed}")
+
+
+def _spellings(rows: Sequence[Row], column: str) -> dict[str, str]:
+    """Each distinct value of a column in lower case, with its first spelling."""
+    values: dict[str, str] = {}
+    for row in rows:
+        if cell := collapse(row[column]):
+            values.setdefault(cell.casefold(), cell)
+    return values
+
+
+def _reader_faults(names: Mapping[str, str], kinds: Mapping[str, str]) -> Iterator[str]:
+    if not names:
+        yield "no reader is named: in any row, put a name, or a model and its version, under `reader`"
+    elif len(names) > 1:
+        yield f"a sheet has one reader, and this one names {', '.join(repr(name[:40]) for name in names.values())}"
+    elif len(*names) > READER_LIMIT:
+        yield f"the reader's name is longer than {READER_LIMIT} characters"
+    if len(kinds) != 1 or not set(kinds) <= set(ReaderKind):
+        yield "under `reader_kind`, in any row, put either `person` or `model`"
