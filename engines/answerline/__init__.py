@@ -1,0 +1,1 @@
+"""AnswerLine, which asks the public interfaces for us and returns their answers as JSON."""

@@ -1,0 +1,135 @@
+"""Submits tasks to AnswerLine and fetches their results."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from engines.answerline import parser
+from engines.api.asking import ApiOptions, Client, Sleep, patiently, read_options
+from engines.api.connection import CallFailed, Connection, ErrorReply, Trouble
+from engines.api.fields import Json, error_text, field, integer, load, objects, string
+from study.answers import ParsedAnswer
+from study.errors import BadInput
+from study.settings.collection import EngineSettings
+from study.settings.study_file import STUDY_FILE
+
+BATCH_SIZE = 500
+MODELS = ("chatgpt", "gemini", "copilot", "perplexity", "grok", "aimode", "google")
+NO_CREDIT = "INSUFFICIENT_CREDITS"
+_ENDED = ("COMPLETED", "FAILED")
+_SAFE_TO_REPEAT = (Trouble.BUSY, Trouble.LOST)
+
+
+class AnswerLineOptions(ApiOptions):
+    """`state` is a US state; `location` and `hl` are Google's."""
+
+    state: str | None = None
+    location: str | None = None
+    hl: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """One question to submit. AnswerLine creates at most one task for a `key`."""
+
+    key: str
+    question: str
+    market: str
+
+
+@dataclass(frozen=True, slots=True)
+class Submitted:
+    """What became of one task of a batch: its id, or why there is none."""
+
+    task_id: str | None
+    failure: CallFailed | None = None
+
+
+class AnswerLineClient(Client):
+    """The engine `answerline`. Its `model` names the public interface that is asked."""
+
+    name = "answerline"
+    address = "https://api.answerline.dev"
+    key_variable = "ANSWERLINE_API_KEY"
+    options: AnswerLineOptions
+
+    def __init__(self, engine: EngineSettings) -> None:
+        if engine.model not in MODELS:
+            raise BadInput(f"{STUDY_FILE}: the model of answerline is one of {', '.join(MODELS)}.")
+        super().__init__(engine)
+        self.options = read_options(AnswerLineOptions, engine)
+        allowed = {"google": {"location", "hl"}, "aimode": set()}.get(self.model, {"state"})
+        if extra := sorted(self._settings().keys() - allowed):
+            raise BadInput(f"{STUDY_FILE}: answerline's {self.model} takes no option {', '.join(extra)}.")
+        if self.options.pin_model is True:
+            raise BadInput(f"{STUDY_FILE}: answerline is asked for no version, so its pin_model must name one.")
+
+    def balance(self, connection: Connection, sleep: Sleep) -> float | None:
+        """The credits that remain, or None if the reply does not say."""
+        body = patiently(lambda: connection.call("GET", "/v1/credits"), sleep, _SAFE_TO_REPEAT)
+        remaining = field(load(body), "remaining")
+        return remaining if isinstance(remaining, int | float) else None
+
+    def submit(
+        self, connection: Connection, tasks: Sequence[Task], sleep: Sleep, webhook: str | None = None
+    ) -> list[Submitted]:
+        """Submit one batch. Submitting the same tasks again creates nothing, and gives the same ids."""
+        batch = [self._task(task, webhook) for task in tasks]
+        # Only this header brings the ids back after a lost reply, so it must follow from the tasks alone.
+        headers = {"Idempotency-Key": hashlib.sha256("\n".join(task.key for task in tasks).encode()).hexdigest()}
+
+        def send() -> bytes:
+            body = connection.call("POST", "/v1/async/task/batch", batch, headers)
+            if not objects(load(body), "results"):
+                raise CallFailed(Trouble.LOST, "the reply to a batch lists no results")
+            return body
+
+        results = objects(load(patiently(send, sleep, _SAFE_TO_REPEAT)), "results")
+        by_index = {integer(result, "index"): result for result in results}
+        return [_submitted(by_index.get(index)) for index in range(len(tasks))]
+
+    def poll(self, connection: Connection, task_id: str, sleep: Sleep) -> bytes | None:
+        """The task's body once it has ended, and None until then."""
+        path = f"/v1/async/task/{quote(task_id, safe='')}"
+        body = patiently(lambda: connection.call("GET", path), sleep, _SAFE_TO_REPEAT)
+        return body if ended_task(body) else None
+
+    def trouble(self, error: ErrorReply) -> Trouble:
+        if NO_CREDIT in error_text(error.value).upper().replace(" ", "_"):
+            return Trouble.QUOTA
+        # A wrong key is 401; a near-identical API answers 403 when credit is out.
+        return Trouble.QUOTA if error.status == 403 else super().trouble(error)
+
+    def parse(self, body: bytes) -> ParsedAnswer:
+        return parser.parse(body)
+
+    def _settings(self) -> Json:
+        return self.options.model_dump(exclude={"pin_model"}, exclude_none=True)
+
+    def _task(self, task: Task, webhook: str | None) -> Json:
+        asked: Json = {"prompt": task.question, "include": {"markdown": True}}
+        if self.model == "google":
+            asked = {"query": task.question, "include": {"aioverview": {"markdown": True}}}
+        return {
+            "taskType": self.model.upper(),
+            "payload": {**asked, "country": task.market, **self._settings()},
+            "idempotencyKey": task.key,
+            **({"webhook": {"url": webhook}} if webhook else {}),
+        }
+
+
+def ended_task(body: bytes) -> str | None:
+    """The id of the task in a polled or delivered body, if that task has ended."""
+    task = field(load(body), "task")
+    return (string(task, "id") or None) if string(task, "status") in _ENDED else None
+
+
+def _submitted(result: Json | None) -> Submitted:
+    if task_id := string(result, "task", "id"):
+        return Submitted(task_id)
+    code = string(result, "error", "code") or string(result, "error")
+    if result is None or code == "RESOURCE_ALREADY_EXISTS":
+        return Submitted(None, CallFailed(Trouble.LOST, "the task may exist, but AnswerLine did not give its id"))
+    trouble = {NO_CREDIT: Trouble.QUOTA, "QUEUE_LIMIT_EXCEEDED": Trouble.BUSY}.get(code, Trouble.REJECTED)
+    return Submitted(None, CallFailed(trouble, error_text(result) or "the task was refused"))

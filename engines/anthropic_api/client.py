@@ -1,0 +1,71 @@
+"""Asks Anthropic's Messages API."""
+
+import re
+
+from pydantic import PositiveInt
+
+from engines.anthropic_api import parser
+from engines.api.asking import DirectClient, PlaceOptions, Post, read_options
+from engines.api.connection import CallFailed, ErrorReply, Trouble
+from engines.api.fields import listed, load, string
+from study.answers import ParsedAnswer
+from study.settings.collection import EngineSettings
+
+MOST_PAUSES = 5
+_NO_CREDIT = re.compile(r"credit balance|usage limit|spend(ing)? limit", re.IGNORECASE)
+
+
+class AnthropicOptions(PlaceOptions):
+    """The two limits of one answer."""
+
+    max_tokens: PositiveInt = 4096
+    max_uses: PositiveInt = 5
+
+
+class AnthropicClient(DirectClient):
+    """The engine `anthropic-api`."""
+
+    name = "anthropic-api"
+    address = "https://api.anthropic.com"
+    key_variable = "ANTHROPIC_API_KEY"
+    options: AnthropicOptions
+
+    def __init__(self, engine: EngineSettings) -> None:
+        super().__init__(engine)
+        self.options = read_options(AnthropicOptions, engine)
+
+    def headers(self, key: str) -> dict[str, str]:
+        return {"x-api-key": key, "anthropic-version": "2023-06-01"}
+
+    def exchange(self, post: Post, question: str, market: str) -> bytes:
+        """A paused turn is resumed. Its replies are kept as a JSON array, each of them verbatim."""
+        search = {
+            "type": "web_search_20250305",
+            "name": "web_search",
+            "max_uses": self.options.max_uses,
+            "user_location": {"type": "approximate", **self.options.place(market)},
+        }
+        request = {"model": self.model, "max_tokens": self.options.max_tokens, "tools": [search]}
+        messages: list[object] = [{"role": "user", "content": question}]
+        bodies: list[bytes] = []
+        while len(bodies) <= MOST_PAUSES:
+            try:
+                bodies.append(post("/v1/messages", {**request, "messages": messages}))
+            except CallFailed:
+                if not bodies:
+                    raise
+                # What was paid for is kept, as an incomplete answer. The next call meets the same trouble.
+                break
+            reply = load(bodies[-1])
+            if string(reply, "stop_reason") != "pause_turn":
+                break
+            messages.append({"role": "assistant", "content": listed(reply, "content")})
+        return bodies[0] if len(bodies) == 1 else b"[" + b",".join(bodies) + b"]"
+
+    def trouble(self, error: ErrorReply) -> Trouble:
+        tier_cap = error.status == 429 and error.retry_after is None
+        own_limit = error.status == 400 and _NO_CREDIT.search(string(error.value, "error", "message"))
+        return Trouble.QUOTA if tier_cap or own_limit else super().trouble(error)
+
+    def parse(self, body: bytes) -> ParsedAnswer:
+        return parser.parse(body)

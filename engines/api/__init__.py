@@ -1,0 +1,1 @@
+"""What the engines that are asked through an API have in common."""

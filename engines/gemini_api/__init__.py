@@ -1,0 +1,1 @@
+"""The Gemini API with Google Search grounding."""

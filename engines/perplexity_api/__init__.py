@@ -1,0 +1,1 @@
+"""Perplexity's Agent API, and saved replies of the retired Sonar API."""
