@@ -1,0 +1,50 @@
+"""The calendar of a monitoring study: which days are scheduled, which are probed, and when each run is due."""
+
+import random
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from study.settings.monitor import MonitorSettings
+
+DAY = timedelta(days=1)
+
+
+@dataclass(frozen=True, slots=True)
+class Schedule:
+    """Without `last_day` it runs for ever."""
+
+    monitor: MonitorSettings
+    zone: ZoneInfo
+    first_day: date
+    last_day: date | None = None
+
+    def is_scheduled(self, day: date) -> bool:
+        """Whether the cadence in force falls on this day."""
+        if day < self.first_day or (self.last_day and day > self.last_day):
+            return False
+        begun = [(cadence.start, cadence.every_days) for cadence in self.monitor.cadence if cadence.start <= day]
+        start, every = max(begun, default=(self.first_day, 1))
+        return (day - start).days % every == 0
+
+    def days(self, through: date) -> list[date]:
+        """The scheduled days up to and including one."""
+        span = (self.first_day + DAY * offset for offset in range((through - self.first_day).days + 1))
+        return [day for day in span if self.is_scheduled(day)]
+
+    def probed_days(self, through: date, seed: int) -> list[date]:
+        """One day drawn from each run of `probe_one_in` scheduled days, so that a longer study keeps earlier draws."""
+        size = self.monitor.probe_one_in
+        if not size:
+            return []
+        days, generator = self.days(through), random.Random(seed)
+        picks = (start + generator.randrange(size) for start in range(0, len(days), size))
+        return [days[pick] for pick in picks if pick < len(days)]
+
+    def due(self, day: date) -> datetime:
+        """The scheduled time on a day, in UTC."""
+        return datetime.combine(day, self.monitor.run_at, self.zone).astimezone(UTC)
+
+    def end(self, day: date) -> datetime:
+        """The midnight that ends a day, in UTC."""
+        return datetime.combine(day + DAY, time(), self.zone).astimezone(UTC)
