@@ -1,0 +1,102 @@
+"""Joins neighbouring amounts into ranges, whose ends share a unit and a scale."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from nlp.values.value import Amount, Value
+
+_LONGEST_JOIN = 32
+_JOIN = re.compile(
+    r"\+?(?P<measure>[ /]?[^\W\d][\w/]{0,11}(?: [a-z]{2,6})?|[\"”″°]|°[CF])??"
+    r"(?:(?P<dash>[^\S\n]?(?:--|[-‐‑‒–—−~〜])[^\S\n]?)"
+    r"|[^\S\n](?P<word>to|through|and|or|bis|und|à|tot)[^\S\n](?:about |around |over )?|-to-)",
+    re.IGNORECASE,
+)
+_BETWEEN = re.compile(r"\b(?:between|zwischen)\s(?:(?:about|around|roughly|approximately|ages?)\s|~)?\Z", re.IGNORECASE)
+_FROM = re.compile(r"\bfrom\s(?:(?:about|around|roughly)\s|~)?\Z", re.IGNORECASE)
+_CHANGE = re.compile(
+    r"\b(?:by|up|down|rose|fell|gained|lost|added|climbed|dropped|jumped|slipped|grew|[id][ne]creased)\s\Z"
+)
+_PLURAL = re.compile(r" (?!plus\b|is\b|as\b|across\b)[a-z]+s\b| ?[KMGT]B\b")
+_CHAINED = re.compile(r"[-‑/:]\d")
+
+
+def join_ranges(text: str, amounts: Sequence[Amount]) -> Iterator[Value]:
+    """The amounts as values, each pair that forms a range as one."""
+    at = 0
+    while at < len(amounts):
+        first = last = amounts[at]
+        at += 1
+        is_close = at < len(amounts) and amounts[at].start - first.end <= _LONGEST_JOIN
+        if is_close and (ends := _as_range(text, first, amounts[at])):
+            first, last = ends
+            at += 1
+        parts = (first.scaled(),) if first is last else (first.scaled(), last.scaled())
+        if last.unit is None:
+            yield Value(first.start, last.end, parts, None)
+        else:
+            yield Value(first.start, last.end, parts, last.unit.code, last.unit.also)
+
+
+def _as_range(text: str, first: Amount, second: Amount) -> tuple[Amount, Amount] | None:
+    join = _JOIN.fullmatch(text, first.end, second.start)
+    if join is None or not _can_join(join, first, second):
+        return None
+    ends = _share_unit(first, second)
+    if ends is None:
+        return None
+    low, high = _share_scale(*ends)
+    if low.scaled() < high.scaled():
+        return low, high
+    named_as_span = _before(_FROM, text, first) or _before(_BETWEEN, text, first)
+    return (low, high) if named_as_span and not join["dash"] else None
+
+
+def _before(words: re.Pattern[str], text: str, amount: Amount) -> bool:
+    return words.search(text, max(0, amount.start - 24), amount.start) is not None
+
+
+def _can_join(join: re.Match[str], first: Amount, second: Amount) -> bool:
+    text, word = join.string, (join["word"] or "").lower()
+    # "5 GB to 10 GB" is a range; "2 weeks to 3 months" is two figures.
+    if join["measure"] and not text[second.end : second.end + 24].lstrip("+").startswith(join["measure"]):
+        return False
+    if _is_year(first) != _is_year(second) and (word or _is_year(first)) and (second.unit or second.power):
+        return False
+    if join["dash"]:
+        in_chain = _CHAINED.match(text, second.end) or _CHAINED.match(text[max(0, first.start - 2) : first.start][::-1])
+        price_then_count = first.unit and not second.unit and " " in join["dash"] and _PLURAL.match(text, second.end)
+        return not (in_chain and not first.unit and not second.unit) and not price_then_count
+    if word in ("and", "und"):
+        return _before(_BETWEEN, text, first)
+    if word == "or":
+        return first.unit is None and not join["measure"] and second.number - first.number == 1
+    if first.unit and not second.unit and _PLURAL.match(text, second.end):
+        return False
+    # "Rose $4 to $90" names a change and its result.
+    return not (first.unit and second.unit and first.unit_first and _before(_CHANGE, text, first))
+
+
+def _is_year(amount: Amount) -> bool:
+    return amount.end - amount.start == 4 and amount.unit is None and 1900 <= amount.number <= 2099
+
+
+def _share_unit(first: Amount, second: Amount) -> tuple[Amount, Amount] | None:
+    if first.unit and second.unit:
+        if first.unit.code in second.unit.also and not first.unit.also:
+            return first, replace(second, unit=first.unit._replace(power=second.unit.power))
+        agree = first.unit.code == second.unit.code or second.unit.code in first.unit.also
+        return (first, second) if agree else None
+    if second.unit:
+        # In "Plan 2 - $20" the 2 is no price: a sign that comes first would have stood before it.
+        return None if second.unit_first else (replace(first, unit=second.unit), second)
+    return first, replace(second, unit=first.unit)
+
+
+def _share_scale(first: Amount, second: Amount) -> tuple[Amount, Amount]:
+    if second.power and not first.power and first.number < second.number:
+        return replace(first, power=second.power), second
+    if first.power and not second.power and first.number < second.number < first.number * 100:
+        return first, replace(second, power=first.power)
+    return first, second

@@ -1,0 +1,131 @@
+"""One pass over a text that finds its numbers. Every look to either side is bounded, so time is linear."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from unicodedata import numeric
+
+from nlp.values.number_words import FIRST_WORDS, fraction, read_words
+from nlp.values.ranges import join_ranges
+from nlp.values.separators import MOST_DIGITS, Convention, read_numeral
+from nlp.values.units import read_scale_and_unit, read_unit_before, speaks_of_yuan
+from nlp.values.value import MULTIPLE, Amount, Unit, Value
+
+_VULGAR = "¼½¾⅓⅔⅛⅜⅝⅞"
+_INITIALS = "".join(sorted({word[0] for word in FIRST_WORDS}))
+_STEMS = "|".join(f"(?<={word[0]}){word[1:]}" for word in FIRST_WORDS)
+# The pattern opens with one class of characters, which lets the engine skip to them.
+_NUMBER = re.compile(
+    rf"[\d{_VULGAR}{_INITIALS}{_INITIALS.upper()}](?:"
+    r"(?<=\d)(?P<digits>\d*+(?:[.,]\d++|['’\u202f\u2009]\d{3}(?!\d))*+)"
+    rf"|(?<=[{_VULGAR}])|(?<!\w.)(?P<word>(?ai:{_STEMS})))"
+)
+_SPACED = re.compile(r"[1-9]\d{0,2}(?P<groups>(?:[ \xa0]\d{3}(?!\d)){1,5})(?:[.,]\d{1,2}(?!\d))?(?![.,]\d)")
+_SIGN_AFTER = re.compile(r"\s?(?:[€₽]|kr\b|zł|Kč|EUR|руб)")
+_FRACTION = re.compile(
+    rf"(?:(?P<whole>\d{{1,3}})(?:[ -](?=\d)| ?(?=[{_VULGAR}])))?"
+    rf"(?:(?P<vulgar>[{_VULGAR}])|(?P<over>[1-7])[/⁄](?P<under>[2348]|16)(?![\d/]|[.,]\d))"
+)
+_ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
+_MINUS = re.compile(r"(?:(?<![^\s(\[|:=~≈])[-−]|\b(?:minus|negative)[ -])\Z")
+
+
+def read_values(text: str, convention: Convention | None = None) -> list[Value]:
+    """Every value of a text, in order. Give the `convention` of the whole when `text` is only a piece of it."""
+    amounts = list(_amounts(text, convention or Convention(text)))
+    if speaks_of_yuan(text):
+        for amount in amounts:
+            if text[amount.start] in "¥￥":
+                amount.unit = Unit("CNY")
+    return list(join_ranges(text, amounts))
+
+
+def _amounts(text: str, convention: Convention) -> Iterator[Amount]:
+    floor = 0
+    for number in _NUMBER.finditer(text):
+        if number.start() < floor:
+            continue
+        found = _in_words(text, number.start()) if number["word"] else _in_digits(number, convention)
+        for amount in found:
+            if amount.start >= floor and _complete(text, amount, floor):
+                floor = amount.end
+                yield amount
+
+
+def _in_words(text: str, at: int) -> list[Amount]:
+    if text[at : at + 5].lower() == "twice":
+        return [Amount(at, at + 5, Decimal(2), unit=Unit(MULTIPLE))]
+    phrase = read_words(text, at)
+    return [Amount(*phrase)] if phrase else []
+
+
+def _in_digits(number: re.Match[str], convention: Convention) -> list[Amount]:
+    text, (start, end) = number.string, number.span()
+    if end - start <= 3:
+        if (part := _FRACTION.match(text, start)) and (amount := _fraction(part)):
+            return [amount]
+        if (spaced := _SPACED.match(text, start)) and _is_grouped(spaced, convention):
+            end = spaced.end()
+    if text[start - 1 : start] == "." and number[0].isdecimal() and text[max(0, start - 2) : start - 1] in " $(<":
+        start -= 1
+    numeral = text[start:end]
+    euros = "€" in text[max(0, start - 2) : end + 2]
+    if (value := read_numeral(numeral, convention, euros)) is not None:
+        return [Amount(start, end, value)]
+    return _listed(numeral, start, convention) if "," in numeral else []
+
+
+def _fraction(part: re.Match[str]) -> Amount | None:
+    if part["vulgar"]:
+        over, under = round(numeric(part["vulgar"]) * 24), 24
+    else:
+        over, under = int(part["over"]), int(part["under"])
+        if over >= under or part.string[part.start() - 1 : part.start()] in ("/", "$", "£", "€"):
+            return None
+    return Amount(part.start(), part.end(), int(part["whole"] or 0) + fraction(over, under))
+
+
+def _is_grouped(spaced: re.Match[str], convention: Convention) -> bool:
+    """Whether `1 299` is one number. In English, "Top 10 100 GB plans" is two."""
+    text, start = spaced.string, spaced.start()
+    if text[start - 1 : start].isalnum() and text[start - 1].isascii():
+        return False
+    sure = spaced["groups"][0] == "\xa0" or spaced["groups"][1] == "0" or _SIGN_AFTER.match(text, spaced.end())
+    return bool(sure) or convention.continental
+
+
+def _listed(numeral: str, start: int, convention: Convention) -> list[Amount]:
+    """The numbers of a list without spaces, such as `8,16,32`."""
+    amounts = []
+    for item in numeral.split(",") if len(numeral) <= 4 * MOST_DIGITS else ():
+        if (value := read_numeral(item, convention)) is not None:
+            amounts.append(Amount(start, start + len(item), value))
+        start += len(item) + 1
+    return amounts
+
+
+def _complete(text: str, amount: Amount, floor: int) -> bool:
+    """Add sign, unit and scale. False for digits that are part of a word (`S23`) or an ordinal."""
+    digits_start = amount.start
+    if text.endswith(("$-", "€-", "£-"), floor, amount.start):
+        amount.start, amount.number = amount.start - 1, -amount.number
+    if not text[digits_start].isalpha():
+        read_unit_before(text, amount, floor)
+    before = text[amount.start - 1 : amount.start]
+    if amount.unit is None and before.isalpha() and before.isascii() and amount.start > floor:
+        is_dimension = before in "xX" and not text[amount.start - 2 : amount.start - 1].isalpha()
+        if not is_dimension:
+            return False
+    if _ORDINAL.match(text, amount.end):
+        return False
+    read_scale_and_unit(text, amount)
+    if before in ("-", "−") or text.endswith(("minus ", "negative "), 0, amount.start):
+        minus = _MINUS.search(text, max(floor, amount.start - 9), amount.start)
+        # After another number a dash joins a range, and at the start of a line it is a bullet.
+        if minus and minus.start() > floor + 1 - 2 * (floor == 0) and not _is_bullet(text, minus.start()):
+            amount.start, amount.number = minus.start(), -amount.number
+    return True
+
+
+def _is_bullet(text: str, at: int) -> bool:
+    return text[at] == "-" and text[at - 1 : at] == "\n"

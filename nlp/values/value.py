@@ -1,0 +1,56 @@
+"""A value as the reader returns it, and the amount that it works with on the way."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple
+
+PERCENT = "percent"
+MULTIPLE = "multiple"
+
+
+class Value(NamedTuple):
+    """A number or a range at `text[start:end]`, sign and scale included. A page holds thousands, hence a tuple."""
+
+    start: int
+    end: int
+    parts: tuple[Decimal, ...]
+    """One exact decimal with its scale applied, or the two ends of a range as they were written."""
+    unit: str | None
+    """An ISO currency code, `percent`, `multiple`, or None."""
+    also: frozenset[str] = frozenset()
+    """Further units that this spelling can mean: a bare `$` is any dollar."""
+
+    def fits(self, unit: str | None) -> bool:
+        """Whether a figure in `unit` can be found in this value. A bare figure is matched on its number alone."""
+        return unit is None or unit == self.unit or unit in self.also
+
+
+class Unit(NamedTuple):
+    """What a sign, code or word beside a number means."""
+
+    code: str | None
+    also: frozenset[str] = frozenset()
+    power: int = 0
+    """-2 for cents and pence."""
+
+
+@dataclass(slots=True)
+class Amount:
+    """One number, before it is known whether it is an end of a range and borrows the other's unit or scale."""
+
+    start: int
+    end: int
+    number: Decimal
+    power: int = 0
+    """Its scale, as a power of ten."""
+    unit: Unit | None = None
+    unit_first: bool = False
+    """The unit stands before the number."""
+
+    def scaled(self) -> Decimal:
+        """The number with scale and unit applied, and no exponent in its written form."""
+        power = self.power + (self.unit.power if self.unit else 0)
+        if not power:
+            return self.number
+        scaled = self.number.scaleb(power)
+        return Decimal(int(scaled)) if power > 0 and scaled == int(scaled) else scaled
