@@ -1,0 +1,153 @@
+"""One answer with its figures marked, and the evidence for each. It needs no database and no pandas."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import groupby
+from typing import NamedTuple
+
+from report.site import links
+from report.site.parts import Link, Notice
+from report.site.render import Shell, render
+from report.site.wording import PENDING, STATES
+from study.answers import ParsedAnswer, Segment
+from study.figures import FOUND, Classification, Figure, Verdict
+
+CELL_BREAK = " | "
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """What may be published of one fetch of a cited page."""
+
+    mode: str
+    readable: bool
+    fetched_at: datetime | None = None
+    status: int | None = None
+    sha256: str | None = None
+    reason: str | None = None
+    """Why it is unreadable."""
+    soft_404: bool = False
+    hours_after: float | None = None
+    """From the answer to this fetch."""
+    late: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """A later word on a figure: a validation reading, or its outcome in a corrected analysis."""
+
+    title: str
+    text: str
+    quote: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """A figure and all that is known of it. Without a verdict it is still to be checked."""
+
+    figure: Figure
+    verdict: Verdict | None
+    classification: Classification | None = None
+    remarks: tuple[Remark, ...] = ()
+
+    @property
+    def state(self) -> str:
+        """The outcome, or `pending`."""
+        return self.verdict.outcome.value if self.verdict else PENDING
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerView:
+    """What an answer's page shows. `snapshots[i]` belongs to `answer.citations[i]`."""
+
+    question: str
+    answer: ParsedAnswer
+    evidence: Sequence[Evidence]
+    snapshots: Sequence[Sequence[Snapshot]]
+    facts: Sequence[str] = ()
+    """Who answered, and when."""
+    notices: Sequence[Notice] = ()
+    related: Sequence[Link] = ()
+    """Other answers to the same question."""
+
+
+class Run(NamedTuple):
+    """A stretch of an answer's text. A figure has an anchor and a state."""
+
+    text: str
+    anchor: str = ""
+    state: str = ""
+
+
+class Line(NamedTuple):
+    """A segment as cells of runs. Only a table row has more than one cell."""
+
+    segment: Segment
+    cells: list[list[Run]]
+    heading: bool
+
+
+def answer_page(view: AnswerView, instrument: str) -> str:
+    """One self-contained page, as `evidence check --html` writes it."""
+    return render_answer(view, Shell("Figures and their sources", footer=f"Instrument: {instrument}."))
+
+
+def render_answer(view: AnswerView, shell: Shell, root: str = "") -> str:
+    """An answer's page, inside a report or alone."""
+    anchors = links.figure_anchors([item.figure for item in view.evidence])
+    counts = Counter(item.state for item in view.evidence)
+    return render(
+        "answer.html",
+        shell,
+        root=root,
+        view=view,
+        cards=[(at, item, _in_sentence(item.figure, view)) for at, item in zip(anchors, view.evidence, strict=True)],
+        blocks=[list(lines) for _, lines in groupby(_lines(view, anchors), key=lambda line: len(line.cells))],
+        counts={state: counts[state] for state in STATES if counts[state]},
+        found=sum(counts[outcome] for outcome in FOUND),
+        readable=[any(snapshot.readable for snapshot in snapshots) for snapshots in view.snapshots],
+    )
+
+
+def _lines(view: AnswerView, anchors: Sequence[str]) -> Iterator[Line]:
+    marks: defaultdict[int, list[tuple[int, Run]]] = defaultdict(list)
+    for anchor, item in zip(anchors, view.evidence, strict=True):
+        if item.figure.start is not None:
+            marks[item.figure.segment].append((item.figure.start, Run(item.figure.text, anchor, item.state)))
+    segments = view.answer.segments
+    for position, segment in enumerate(segments):
+        below = segments[position + 1].context if position + 1 < len(segments) else ""
+        heading = bool(segment.text) and segment.text in below and segment.text not in segment.context
+        yield Line(segment, _cells(_runs(segment.text, sorted(marks[position]))), heading)
+
+
+def _runs(text: str, marks: Sequence[tuple[int, Run]]) -> Iterator[Run]:
+    done = 0
+    for start, run in marks:
+        if start >= done:  # A model may list two figures that overlap. Both get evidence; the first gets the mark.
+            yield Run(text[done:start])
+            yield run
+            done = start + len(run.text)
+    yield Run(text[done:])
+
+
+def _cells(runs: Iterator[Run]) -> list[list[Run]]:
+    cells: list[list[Run]] = [[]]
+    for run in runs:
+        first, *others = [run.text] if run.anchor else run.text.split(CELL_BREAK)
+        cells[-1].append(run._replace(text=first))
+        cells.extend([Run(text)] for text in others)
+    return cells
+
+
+def _in_sentence(figure: Figure, view: AnswerView) -> tuple[str, str, str]:
+    """The sentence around this occurrence of the figure: what comes before it, itself, and what comes after."""
+    if figure.start is not None:
+        text = view.answer.segments[figure.segment].text
+        begins = text.rfind(figure.sentence, 0, figure.start + len(figure.sentence))
+        at = figure.start - begins
+        if begins >= 0 and figure.sentence.startswith(figure.text, at):
+            return figure.sentence[:at], figure.text, figure.sentence[at + len(figure.text) :]
+    return figure.sentence, "", ""

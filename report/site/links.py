@@ -1,0 +1,89 @@
+"""The report's addresses. They come from what was asked and said, never from row ids, so they outlive a rebuild."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Sequence
+from urllib.parse import quote as escape
+from urllib.parse import urlencode
+
+from study.figures import Figure
+
+_PLAIN = re.compile("[a-z0-9]+(-[a-z0-9]+)*")
+_WEB = re.compile(r"https?://[^\s/?#]", re.IGNORECASE)
+_LOCAL = re.compile(r"#|(answers/)?[a-z0-9_-]+\.html($|#)")
+_BREAK = re.compile(r" \| |\n")
+_INSIDE = re.compile(r"(?<=\d)[.,]?\d|(?<=\d[.,])\d")  # A place within a number.
+_WORD = re.compile(r"\s*\S+\s*")
+SLUG_LENGTH = 40
+CONTEXT_WORDS = 3
+
+
+def slug(name: str) -> str:
+    """A name that is safe in a file's name. Two names that differ, if only in case, get different ones."""
+    if _PLAIN.fullmatch(name) and len(name) <= SLUG_LENGTH:
+        return name
+    digest = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:6]
+    return f"{anchor(name)[:SLUG_LENGTH]}-{digest}".lstrip("-")
+
+
+def anchor(title: str) -> str:
+    """A heading's words as the name of its place in a page."""
+    return "-".join(re.findall("[a-z0-9]+", title.lower()))
+
+
+def answer_href(wave: str, surface: str, position: int) -> str:
+    """The page of one answer, from the top of the site."""
+    return f"answers/{slug(wave)}_{slug(surface)}_{position}.html"
+
+
+def figure_anchors(figures: Sequence[Figure]) -> list[str]:
+    """Each figure's place in its answer's page: its segment and offset. Gaps have no offset and are numbered."""
+    seen: Counter[str] = Counter()
+    anchors = []
+    for figure in figures:
+        place = f"f{figure.segment}-{'gap' if figure.start is None else figure.start}"
+        seen[place] += 1
+        anchors.append(place if seen[place] == 1 else f"{place}-{seen[place]}")
+    return anchors
+
+
+def figures_href(**filters: str) -> str:
+    """The list of figures, filtered."""
+    return f"figures.html#{urlencode(filters)}"
+
+
+def safe_href(href: str | None, root: str = "") -> str | None:
+    """An address that a link may have: http(s), or a page of the report as seen from `root`. Else None."""
+    if href and _WEB.match(href):
+        return href
+    if href and _LOCAL.match(href):
+        return href if href.startswith("#") else root + href
+    return None
+
+
+def whole_at(quote: str, matched: str | None) -> int | None:
+    """Where a figure stands in a quote as itself: `$25` is not the start of `$250`."""
+    if not matched:
+        return None
+    start = quote.find(matched)
+    while start >= 0 and (_INSIDE.match(quote, start) or _INSIDE.match(quote, start + len(matched))):
+        start = quote.find(matched, start + 1)
+    return start if start >= 0 else None
+
+
+def text_href(url: str, quote: str, matched: str | None) -> str:
+    """An address that opens a page at the quoted text (WICG, *URL Fragment Text Directives*).
+
+    A directive cannot reach across table cells or blocks. So it names a few words around the figure, within its
+    cell, and then the figure alone, in case those words have changed.
+    """
+    start = whole_at(quote, matched)
+    if start is not None and matched:
+        before = _WORD.findall(_BREAK.split(quote[:start])[-1])[-CONTEXT_WORDS:]
+        after = _WORD.findall(_BREAK.split(quote[start + len(matched) :])[0])[:CONTEXT_WORDS]
+        targets = ["".join([*before, matched, *after]).strip(" …"), matched]
+    else:
+        targets = [" ".join(max(_BREAK.split(quote), key=len).strip("…").split()[: 2 * CONTEXT_WORDS])]
+    escaped = (escape(target, safe="", errors="replace").replace("-", "%2D") for target in dict.fromkeys(targets))
+    return f"{url.partition('#')[0]}#:~:" + "&".join(f"text={target}" for target in escaped)
