@@ -41,6 +41,12 @@ def host_of(url: str) -> str:
     return host.rstrip(".").removeprefix("www.")
 
 
+def site_of(url: str) -> str:
+    """The server that an address is on, for politeness: its host less `www.`, and its port if that is unusual."""
+    parts = _PARTS.match(normalise(url))
+    return parts[2].rpartition("@")[2].removeprefix("www.")[:300] if parts else ""
+
+
 def _tracks(pair: str) -> bool:
     name = pair.partition("=")[0].lower()
     return name in TRACKING_PARAMETERS or name.startswith(TRACKING_PREFIXES)

@@ -73,7 +73,8 @@ def close_seams(marked: str, language: str | None) -> str:
 
 
 def _join_cents(text: str, comma: bool) -> str:
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for cents in _LATE_DIGITS.finditer(text):
         price = _WHOLE_BEFORE.search(text, max(done, cents.start(1) - 60), cents.start(1))
         if price is None or not _are_cents(price, text, cents.end()):

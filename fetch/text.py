@@ -1,16 +1,15 @@
 """From one saved snapshot to its text, and whether that text may be searched (§5)."""
 
-import gzip
-import io
 import re
-import zlib
 from collections.abc import Callable
 from functools import cache
 from typing import TypeVar
 
 from fetch.charset import decode_page
 from fetch.child import Children, Crashed, Overdue
+from fetch.guard import AccessFailure
 from fetch.markup import Markup, read_markup
+from fetch.packing import unpack
 from fetch.readability import is_soft_404, why_unreadable
 from study.pages import Fetched, FetchMode, PageText
 from study.settings.fetch import FetchSettings
@@ -28,10 +27,6 @@ _TAG = re.compile(
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 
 
-class _Unreadable(Exception):
-    """The snapshot has no text to judge."""
-
-
 def read_page(fetched: Fetched, settings: FetchSettings) -> PageText:
     """The whole text of a snapshot. What cannot be read whole is unreadable, never cut short."""
     if fetched.failure or fetched.body is None:
@@ -39,8 +34,8 @@ def read_page(fetched: Fetched, settings: FetchSettings) -> PageText:
     if fetched.status is not None and not 200 <= fetched.status < 300:
         return PageText("", readable=False, reason=f"status {fetched.status}")
     try:
-        markup, charset = _read(_unpacked(fetched.body, settings.max_bytes), fetched, settings)
-    except _Unreadable as error:
+        markup, charset = _read(unpack(fetched.body, "gzip", settings.max_bytes), fetched, settings)
+    except AccessFailure as error:
         return PageText("", readable=False, reason=str(error))
     text = storable(markup.text)
     reason = why_unreadable(text, settings)
@@ -55,17 +50,6 @@ def read_page(fetched: Fetched, settings: FetchSettings) -> PageText:
     )
 
 
-def _unpacked(body: bytes, limit: int) -> bytes:
-    if body.startswith(b"\x1f\x8b"):
-        try:
-            body = gzip.GzipFile(fileobj=io.BytesIO(body)).read(limit + 1)
-        except (OSError, EOFError, zlib.error):
-            raise _Unreadable("a damaged gzip file") from None
-    if len(body) > limit:
-        raise _Unreadable(f"over the cap of {limit:,} bytes")
-    return body
-
-
 def _read(body: bytes, fetched: Fetched, settings: FetchSettings) -> tuple[Markup, str | None]:
     """Go by the bytes: servers send PDFs as `application/octet-stream`, and check pages as `application/pdf`."""
     if re.match(rb"[^<]{0,1024}?%PDF-\d\.\d[^\n\r]{0,20}[\n\r%]", body):
@@ -73,7 +57,7 @@ def _read(body: bytes, fetched: Fetched, settings: FetchSettings) -> tuple[Marku
     text, charset = decode_page(body, fetched.content_type)
     opening = text[:4096]
     if len(_CONTROL.findall(opening)) > 5 + len(opening) // 50:
-        raise _Unreadable("neither text, HTML nor PDF")
+        raise AccessFailure("neither text, HTML nor PDF")
     kind = (fetched.content_type or "").partition(";")[0].strip().lower()
     if kind == "text/plain" or not ("html" in kind or _TAG.search(opening)):
         return Markup(_tidy(text)), charset
@@ -87,9 +71,9 @@ def _read(body: bytes, fetched: Fetched, settings: FetchSettings) -> tuple[Marku
 def _read_pdf(body: bytes, settings: FetchSettings) -> Markup:
     markup = _under_deadline(settings, _pdf_markup, body)
     if markup is None:
-        raise _Unreadable("a damaged or locked PDF")
+        raise AccessFailure("a damaged or locked PDF")
     if not (text := _tidy(markup.text)):
-        raise _Unreadable("a PDF without text")
+        raise AccessFailure("a PDF without text")
     return Markup(text)
 
 
@@ -114,6 +98,6 @@ def _under_deadline(settings: FetchSettings, function: Callable[..., T], *args: 
         try:
             return child.call(settings.timeout_seconds, function, *args)
         except Overdue:
-            raise _Unreadable(f"its text could not be read in {settings.timeout_seconds:g} s") from None
+            raise AccessFailure(f"its text could not be read in {settings.timeout_seconds:g} s") from None
         except (Crashed, MemoryError):
-            raise _Unreadable("its text could not be read within the memory cap") from None
+            raise AccessFailure("its text could not be read: the reader ran out of memory") from None
