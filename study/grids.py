@@ -21,6 +21,7 @@ MAX_COLUMNS = 200
 DELIMITERS = "\t,;|"
 
 _SEP_LINE = re.compile(r'"?sep=(.)"?[\t,; ]*$', re.IGNORECASE)
+_FENCE = re.compile(r"```\w*\s*")  # Around a table that was copied out of a chat.
 _QUOTED_LINE = re.compile(r'"((?:[^"]|"")*+)"')
 
 
@@ -65,6 +66,7 @@ def grids(data: bytes, name: str) -> Iterator[Grid]:
     lines = decode_text(data, name).split("\n")
     if len(lines) > MAX_ROWS + 1:
         raise BadInput(f"{name} has more than the limit of {MAX_ROWS:,} rows.")
+    lines = ["" if _FENCE.fullmatch(line) else line for line in lines]
     delimiters = DELIMITERS
     if declared := _SEP_LINE.match(lines[0]):
         delimiters, lines[0] = declared[1], ""

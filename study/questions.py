@@ -3,6 +3,7 @@
 import hashlib
 import random
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,6 +23,7 @@ _OPTIONAL = {
 }
 # In a sentence a space follows the sign, or digits stand on both sides of it.
 _DELIMITER = re.compile(r"(?<!\d)[,;|](?! )|[,;|](?![ \d])")
+_DAMAGE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ufffd]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +52,7 @@ class Frame:
 
 def question_key(text: str) -> str:
     """The key of a question that has no id. It does not change when other rows are added or moved."""
-    return "q" + hashlib.sha256(text.encode()).hexdigest()[:10]
+    return "q" + hashlib.sha256(_as_read(text).encode()).hexdigest()[:10]
 
 
 def read_frame(path: Path) -> Frame:
@@ -69,6 +71,11 @@ def parse_frame(data: bytes, name: str) -> Frame:
         text = row["question"]
         if not text:
             raise BadInput(f"{row.place}: the question is empty.")
+        if damage := _DAMAGE.search(text):
+            raise BadInput(
+                f"{row.place}: character {damage.start() + 1} of the question is a control code or was lost in saving. "
+                "It would be sent as it is, so type the question again."
+            )
         if len(text) > MAX_QUESTION_CHARACTERS:
             raise BadInput(f"{row.place}: the question is over the limit of {MAX_QUESTION_CHARACTERS:,} characters.")
         if max(len(row["id"]), len(row["sector"])) > MAX_NAME_CHARACTERS:
@@ -82,10 +89,10 @@ def parse_frame(data: bytes, name: str) -> Frame:
 
 def draw(frame: Frame, settings: QuestionSettings) -> list[Question]:
     """The questions to ask, in asking order. One generator makes the sector draws and then the shuffle."""
-    excluded = set(settings.exclude)
-    if unknown := excluded.difference(*((question.key, question.text) for question in frame.questions)):
+    excluded = set(map(_as_read, settings.exclude))
+    if unknown := excluded.difference(*map(_names, frame.questions)):
         raise BadInput(f"questions.exclude names {_listed(sorted(unknown))}, which {frame.name} does not hold.")
-    drawn = [question for question in frame.questions if not excluded & {question.key, question.text}]
+    drawn = [question for question in frame.questions if not excluded & _names(question)]
     generator = random.Random(frame.seed)
     if settings.quotas:
         drawn = _fill_quotas(frame, drawn, settings.quotas, generator)
@@ -136,7 +143,7 @@ def _one_a_line(data: bytes, name: str, no_header: NoHeader) -> Table:
 def _refuse_repeats(questions: Sequence[Question], name: str) -> None:
     seen: dict[tuple[str, str], int] = {}
     for question in questions:
-        for kind, value in (("question", question.text), ("id", question.key)):
+        for kind, value in (("question", _as_read(question.text)), ("id", question.key)):
             earlier = seen.setdefault((kind, value), question.line)
             if earlier != question.line:
                 raise BadInput(f"{name}, line {question.line}: the {kind} {value[:80]!r} is already on line {earlier}.")
@@ -148,8 +155,17 @@ def _one_spelling_per_sector(questions: Sequence[Question]) -> tuple[Question, .
     return tuple(Question(q.key, q.text, spellings.setdefault(_folded(q.sector), q.sector), q.line) for q in questions)
 
 
+def _names(question: Question) -> set[str]:
+    return {_as_read(question.key), _as_read(question.text)}
+
+
+def _as_read(text: str) -> str:
+    """For comparing only: without the differences in spaces and accents that no reader can see."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
 def _folded(sector: str) -> str:
-    return " ".join(sector.casefold().split())
+    return _as_read(unicodedata.normalize("NFKC", sector).casefold()).rstrip(".")
 
 
 def _listed(names: Iterable[str]) -> str:
