@@ -27,3 +27,21 @@ class PageSelectors:
     model_label: str = ""
     question: str = ""
     """Where the page repeats the question."""
+
+    signature: str = ""
+    """Tells a saved page of this engine from any other, also when it holds no answer."""
+    paragraph: str = ""
+    """Paragraphs that are no `p` element."""
+    marker: str = ""
+    source: str = ""
+    """The links of the answer's source list."""
+    not_answer: str = ""
+    """What stands inside the answer and is no part of its text."""
+
+
+@dataclass(frozen=True)
+class ChatSelectors(PageSelectors):
+    """A page that holds a conversation."""
+
+    turn: str = ""
+    """One reply of the assistant, which can hold the answer in several parts."""

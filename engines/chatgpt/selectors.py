@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from engines.browser.selectors import PageSelectors
+from engines.browser.selectors import ChatSelectors
 
 
 @dataclass(frozen=True)
-class Selectors(PageSelectors):
+class Selectors(ChatSelectors):
     """The guest front end first, then the signed-in one of October 2026 and the classic one."""
 
     input: str = "textarea#mobile-composer-prompt, div#prompt-textarea"
@@ -29,3 +29,17 @@ class Selectors(PageSelectors):
     signed_in: str = "[data-testid=accounts-profile-button]"
     model_label: str = "[data-message-model-slug]"
     question: str = "li[data-message-role=user], [data-message-author-role=user]"
+
+    signature: str = "[data-message-author-role], [data-conversation-transcript], #mobile-composer-prompt"
+    turn: str = "li[data-message-role=assistant], [data-turn=assistant], [data-message-author-role=assistant]"
+    marker: str = (
+        "[data-assistant-sources-payload], [data-assistant-content-reference] button, "
+        "[data-content-reference-type] button, [data-testid=webpage-citation-pill], [data-pill]"
+    )
+    source: str = "#assistant-sources-dialog li a[href], [data-content-reference-type=sources_footnote] a[href]"
+    not_answer: str = (
+        "[data-content-reference-type=sources_footnote], #assistant-sources-dialog, [data-message-attribution], "
+        "[data-message-actions], [data-assistant-ads], [data-assistant-ads-unit], [data-ad-card-root]"
+    )
+    prose_marker: str = "[data-content-reference-type=url], [data-content-reference-type*=entity]"
+    """Markers whose label is a part of the sentence."""
