@@ -1,7 +1,115 @@
-"""`[citations]`: the settings of the citations template."""
+"""`[citations]`: whose citations and mentions are counted, and the design of a citation study."""
+
+import re
+from datetime import date
+from typing import Annotated, Self
+
+from pydantic import (
+    AfterValidator,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveInt,
+    StringConstraints,
+    model_validator,
+)
 
 from study.settings.section import Section
 
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+_DOMAIN = re.compile(r"(?:https?://)?(?:www\.|\*\.)?((?:[\w-]+\.)+[\w-]+)\.?/?")
+
+
+def _domain(text: str) -> str:
+    if match := _DOMAIN.fullmatch(text.lower()):
+        return match[1]
+    raise ValueError(f"{text!r} is not a domain; write it as acme.example, without a path")
+
+
+class Target(Section):
+    """`[[citations.targets]]`: a brand whose citations and mentions are counted."""
+
+    name: Name
+    """What the results call it. An answer that holds this name mentions it."""
+    domains: tuple[Annotated[Name, AfterValidator(_domain)], ...] = ()
+    """Its domains. Each takes in its subdomains."""
+    aliases: tuple[Name, ...] = ()
+    """Other names and product names that count as a mention. None is derived from a domain."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Everything that counts as a mention."""
+        return (self.name, *self.aliases)
+
+
+class Period(Section):
+    """`[[citations.periods]]`: one of two stretches of days to compare."""
+
+    first_day: date
+    """Its first day, in the study's time zone."""
+    last_day: date
+    """Its last day."""
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.last_day < self.first_day:
+            raise ValueError("last_day is before first_day")
+        return self
+
 
 class CitationsSettings(Section):
-    """The table's keys."""
+    """The measures' keys hold for any study. `runs`, `days_between` and `check_figures` are the template's."""
+
+    question: str = ""
+    """The question that the study answers, for the report."""
+    population: str = ""
+    """The prompts that the basket stands for, for the report."""
+    runs: PositiveInt = Field(default=3, le=1000)
+    """How often each prompt is asked of each engine in each market; with periods, in each period."""
+    days_between: NonNegativeInt = Field(default=1, le=366)
+    """Days from one run to the next. With 0 the runs follow each other at once."""
+    check_figures: bool = False
+    """Whether cited pages are fetched and the answers' figures checked too."""
+    targets: tuple[Target, ...] = ()
+    """The brands to measure. The most cited domains are measured without being named."""
+    weights: dict[str, NonNegativeFloat] = Field(default_factory=dict)
+    """A weight for each cluster, for one blended rate an engine. They need not sum to 1."""
+    periods: tuple[Period, ...] = ()
+    """Two periods, to measure the change from the first to the second."""
+    types: dict[Name, tuple[Name, ...]] = Field(default_factory=dict)
+    """Each type of source with its domains, or with the names that engines show in their place."""
+    builtin_types: bool = True
+    """Whether the built-in table types the domains that `types` does not."""
+    top_domains: NonNegativeInt = Field(default=10, le=1000)
+    """How many of each engine's most cited domains are measured."""
+    draws: PositiveInt = Field(default=2000, le=1_000_000)
+    """Resamples of the prompts behind each interval of these measures."""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        names = [target.name.casefold() for target in self.targets]
+        if len(set(names)) < len(names):
+            raise ValueError("two targets have the same name")
+        if self.weights and not any(self.weights.values()):
+            raise ValueError("at least one of the weights must be above 0")
+        if len(self.periods) not in (0, 2):
+            raise ValueError("give two periods, or none")
+        if self.periods and self.periods[1].first_day <= self.periods[0].last_day:
+            raise ValueError("the second period must begin after the first has ended")
+        typed: dict[str, str] = {}
+        for kind, entry in ((kind, entry) for kind, entries in self.types.items() for entry in entries):
+            if typed.setdefault(source_key(entry), kind) != kind:
+                raise ValueError(f"types lists {entry!r} under both {typed[source_key(entry)]!r} and {kind!r}")
+        return self
+
+
+def source_key(site: str) -> str:
+    """A domain, or a source's name, in the one spelling in which it is compared."""
+    folded = " ".join(site.lower().split())
+    match = _DOMAIN.fullmatch(folded)
+    if not match:
+        return folded
+    try:
+        return match[1].encode("ascii").decode("idna")
+    except UnicodeError:
+        return match[1]

@@ -1,0 +1,49 @@
+"""How far engines cite the same sources. A source here is a host or a name, with subdomains apart."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import combinations
+
+import pandas as pd
+
+from stats import bootstrap, cells
+from study.estimates import Estimate
+
+
+def overlaps(sources: pd.DataFrame, surfaces: pd.DataFrame, seed: int, draws: int, minimum: int) -> Iterator[Estimate]:
+    """For each two surfaces of a market: sources that both cite for a prompt, of those that either does (Jaccard).
+
+    Only prompts for which both named a source count, so that an outage or a missing search is no disagreement.
+    """
+    cited: dict[str, dict[int, set[str]]] = {surface: {} for surface in surfaces["surface"]}
+    for surface, prompt, site in _named(sources)[["surface", "question_position", "site"]].to_numpy():
+        cited[surface].setdefault(prompt, set()).add(site)
+    markets = dict(zip(surfaces["surface"], surfaces["market"].fillna(""), strict=True))
+    for first, second in combinations(cited, 2):
+        if markets[first] and markets[second] and markets[first] != markets[second]:
+            continue
+        prompts = sorted(cited[first].keys() & cited[second].keys())
+        both = [len(cited[first][prompt] & cited[second][prompt]) for prompt in prompts]
+        either = [len(cited[first][prompt] | cited[second][prompt]) for prompt in prompts]
+        interval = bootstrap.ratio(both, either, prompts, seed=seed, draws=draws) if len(prompts) >= minimum else None
+        if interval is None:
+            estimate = cells.withheld("source_overlap", first, len(prompts), minimum, subject=second)
+        else:
+            estimate = cells.bounded("source_overlap", first, interval, len(prompts), subject=second)
+        yield replace(estimate, count=sum(both), n=sum(either))
+
+
+def reach(sources: pd.DataFrame, surfaces: pd.DataFrame, minimum: int) -> Iterator[Estimate]:
+    """Of the study's distinct sources, those that exactly one engine cites, exactly two, and so on. Markets are one.
+
+    This counts what was seen and estimates nothing, so it has no interval.
+    """
+    engines = surfaces.fillna("").groupby(["engine", "route", "model"]).ngroup().set_axis(surfaces["surface"])
+    named = _named(sources)
+    citing = named["surface"].map(engines).groupby(named["site"]).nunique()
+    for number in range(1, engines.nunique() + 1):
+        yield cells.share("source_reach", "", int((citing == number).sum()), len(citing), minimum, subject=str(number))
+
+
+def _named(sources: pd.DataFrame) -> pd.DataFrame:
+    return sources[sources["site"] != ""]
