@@ -7,7 +7,6 @@ from datetime import datetime
 from itertools import groupby
 from typing import NamedTuple
 
-from report.site import links
 from report.site.parts import Link, Notice
 from report.site.render import Shell, render
 from report.site.wording import PENDING, STATES
@@ -96,7 +95,7 @@ def answer_page(view: AnswerView, instrument: str) -> str:
 
 def render_answer(view: AnswerView, shell: Shell, root: str = "") -> str:
     """An answer's page, inside a report or alone."""
-    anchors = links.figure_anchors([item.figure for item in view.evidence])
+    anchors = [f"figure-{number}" for number in range(1, len(view.evidence) + 1)]
     counts = Counter(item.state for item in view.evidence)
     return render(
         "answer.html",

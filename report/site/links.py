@@ -2,20 +2,16 @@
 
 import hashlib
 import re
-from collections import Counter
-from collections.abc import Sequence
 from urllib.parse import quote as escape
 from urllib.parse import urlencode
 
-from study.figures import Figure
-
-_PLAIN = re.compile("[a-z0-9]+(-[a-z0-9]+)*")
+_PLAIN = re.compile("[a-z0-9][a-z0-9_-]*")
 _WEB = re.compile(r"https?://[^\s/?#]", re.IGNORECASE)
 _LOCAL = re.compile(r"#|(answers/)?[a-z0-9_-]+\.html($|#)")
 _BREAK = re.compile(r" \| |\n")
 _INSIDE = re.compile(r"(?<=\d)[.,]?\d|(?<=\d[.,])\d")  # A place within a number.
 _WORD = re.compile(r"\s*\S+\s*")
-SLUG_LENGTH = 40
+SLUG_LENGTH = 80
 CONTEXT_WORDS = 3
 
 
@@ -32,20 +28,15 @@ def anchor(title: str) -> str:
     return "-".join(re.findall("[a-z0-9]+", title.lower()))
 
 
-def answer_href(wave: str, surface: str, position: int) -> str:
+def answer_href(answer_id: str) -> str:
     """The page of one answer, from the top of the site."""
-    return f"answers/{slug(wave)}_{slug(surface)}_{position}.html"
+    return f"answers/{slug(answer_id)}.html"
 
 
-def figure_anchors(figures: Sequence[Figure]) -> list[str]:
-    """Each figure's place in its answer's page: its segment and offset. Gaps have no offset and are numbered."""
-    seen: Counter[str] = Counter()
-    anchors = []
-    for figure in figures:
-        place = f"f{figure.segment}-{'gap' if figure.start is None else figure.start}"
-        seen[place] += 1
-        anchors.append(place if seen[place] == 1 else f"{place}-{seen[place]}")
-    return anchors
+def figure_href(figure_id: str) -> str:
+    """The evidence for one figure. Its id is its answer's, and its number within that answer."""
+    answer_id, _, number = figure_id.rpartition("-")
+    return f"{answer_href(answer_id)}#figure-{number}"
 
 
 def figures_href(**filters: str) -> str:

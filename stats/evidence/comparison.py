@@ -1,0 +1,36 @@
+"""Engines side by side: only within one route, and only on the questions that all of them answered (§12)."""
+
+from collections.abc import Iterable, Iterator
+from itertools import permutations
+
+import pandas as pd
+
+from stats import cells
+from stats.evidence.shares import Medians, per_answer
+from study.estimates import Estimate
+
+
+def comparisons(frame: pd.DataFrame, figures: pd.DataFrame, medians: Medians) -> Iterator[Estimate]:
+    """The primary measure on the common questions of each route. An engine without any answer takes no part."""
+    answered = frame.loc[frame["state"] == "answered", ["route", "surface", "question_position"]].drop_duplicates()
+    for route, rows in answered.groupby("route"):
+        surfaces = sorted(rows["surface"].unique())
+        if len(surfaces) < 2:
+            continue
+        answerers = rows["question_position"].value_counts()
+        common = answerers.index[answerers == len(surfaces)]
+        minimum = medians.settings.small_cell
+        yield cells.share("common_questions", "", len(common), len(answerers), minimum, group=str(route))
+        on_common = figures[figures["question_position"].isin(common)]
+        for surface in surfaces:
+            answers = per_answer(on_common[on_common["surface"] == surface])
+            yield medians.of("primary_common", surface, answers, group=str(route))
+
+
+def separated(estimates: Iterable[Estimate]) -> list[tuple[str, str]]:
+    """The pairs of surfaces that may be ranked, the higher first: those whose intervals do not even touch."""
+    return [
+        (upper.surface, lower.surface)
+        for upper, lower in permutations(estimates, 2)
+        if upper.low is not None and lower.high is not None and upper.low > lower.high
+    ]

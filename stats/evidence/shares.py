@@ -1,0 +1,95 @@
+"""The primary measure and the shares reported beside it: each a median of per-answer shares (§9)."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from stats import bootstrap, cells
+from study.answers import AnswerState
+from study.estimates import Estimate
+from study.figures import FOUND, UNKNOWN, Outcome
+from study.settings.study_file import StatisticsSettings
+
+Views = Mapping[str, pd.DataFrame]
+
+# Each measure's numerator and denominator, as columns of `checked_figures`.
+SHARES = {
+    "primary": ("found", "listed"),
+    "attached": ("attached", "listed"),
+    "found_all_readable": ("found", "all_readable"),
+    "found_without_unknowns": ("found", "known"),
+    "attached_without_unknowns": ("attached", "known"),
+    "found_without_flagged": ("found", "unflagged"),
+    "attached_without_flagged": ("attached", "unflagged"),
+    "found_without_sponsored": ("found", "unsponsored"),
+    "attached_without_sponsored": ("attached", "unsponsored"),
+    "found_without_soft_404": ("found_on_sound_page", "listed"),
+}
+_KEPT = ["answer_id", "wave_kind", "surface", "question_position", "sector", "outcome", "support", "label"]
+
+
+def checked_figures(views: Views) -> pd.DataFrame:
+    """The figures of the answers that are wholly checked, with a true-or-false column for each part of a share."""
+    answers, figures, citations = views["answers"], views["figures"], views["citations"]
+    waiting = figures.loc[figures["outcome"].isna(), "answer_id"]
+    done = answers[answers["answer_state"].eq(AnswerState.WITH_FIGURES) & ~answers["answer_id"].isin(waiting)]
+    figures = figures[figures["answer_id"].isin(done["answer_id"])]
+    readable = _true(citations["readable"]).groupby(citations["answer_id"]).all()
+    found = figures["outcome"].isin(FOUND)
+    return figures[_KEPT].assign(
+        listed=True,
+        found=found,
+        attached=figures["outcome"].eq(Outcome.FOUND_ATTACHED),
+        found_on_sound_page=found & ~_true(figures["soft_404_only"]),
+        known=~figures["outcome"].isin(UNKNOWN),
+        all_readable=figures["answer_id"].isin(readable.index[readable]),
+        unflagged=~_true(figures["flagged"]),
+        unsponsored=~figures["answer_id"].isin(done.loc[_true(done["sponsored_in_answer"] > 0), "answer_id"]),
+        unconfirmed=_true(figures["unconfirmed"]),
+    )
+
+
+def per_answer(figures: pd.DataFrame, measure: str = "primary") -> pd.DataFrame:
+    """`count` of `n` figures for each answer that has any in the measure's denominator, indexed by `answer_id`."""
+    numerator, denominator = SHARES[measure]
+    kept = figures.loc[figures[denominator], ["answer_id", "question_position", numerator]]
+    return kept.groupby("answer_id").agg(
+        question=("question_position", "first"), count=(numerator, "sum"), n=(numerator, "size")
+    )
+
+
+@dataclass(frozen=True)
+class Medians:
+    """Bootstraps per-answer shares. Most filters drop nothing from most studies, so equal input is resampled once."""
+
+    settings: StatisticsSettings
+    seed: int
+    _known: dict[bytes, bootstrap.Interval | None] = field(default_factory=dict)
+
+    def of(self, measure: str, surface: str, answers: pd.DataFrame, group: str = "") -> Estimate:
+        """The median share of the rows of `per_answer`, with its interval, unless they are too few."""
+        interval = self._interval(answers) if len(answers) >= self.settings.small_cell else None
+        if interval is None:
+            return cells.withheld(measure, surface, len(answers), self.settings.small_cell, group=group)
+        return cells.bounded(measure, surface, interval, len(answers), group=group)
+
+    def _interval(self, answers: pd.DataFrame) -> bootstrap.Interval | None:
+        shares, questions = (answers["count"] / answers["n"]).to_numpy(float), answers["question"].to_numpy(int)
+        key = shares.tobytes() + questions.tobytes()
+        if key not in self._known:
+            self._known[key] = bootstrap.median(shares, questions, seed=self.seed, draws=self.settings.draws)
+        return self._known[key]
+
+
+def shares(surface: str, figures: pd.DataFrame, medians: Medians) -> Iterator[Estimate]:
+    """Each median, and as `pooled` the counts of figures behind it."""
+    for measure in SHARES:
+        answers = per_answer(figures, measure)
+        count, n = int(answers["count"].sum()), int(answers["n"].sum())
+        yield medians.of(measure, surface, answers)
+        yield cells.share("pooled", surface, count, n, medians.settings.small_cell, subject=measure)
+
+
+def _true(column: "pd.Series[bool]") -> "pd.Series[bool]":
+    return column.astype("boolean").fillna(False).astype(bool)
