@@ -1,0 +1,20 @@
+"""The person who watches the collection, as the drivers see them."""
+
+
+class Operator:
+    """Hears what a driver cannot do alone. This one is absent; the worker's prints and alerts."""
+
+    def check_page(self, address: str, seconds: float) -> None:
+        """A verification page has not moved on by itself. The driver waits `seconds` more for a person to pass it."""
+
+    def countdown(self, seconds: float) -> None:
+        """Called about once a second while the driver waits for a person."""
+
+    def check_page_passed(self) -> None:
+        """The verification page has given way."""
+
+    def ask(self, question: str) -> None:
+        """The manual route: a person is to send this question in the open tab."""
+
+    def other_question(self, question: str) -> None:
+        """The manual route: the answer on the page is not to this question, so the driver goes on waiting."""
