@@ -1,5 +1,6 @@
 """Confirm that a quote stands on a saved page. Only white space may differ; nothing is matched loosely."""
 
+import re
 from dataclasses import dataclass
 
 from study.figures import QUOTE_LIMIT
@@ -38,3 +39,12 @@ def locate_quote(quote: str, page: CitedPage, margin: int = 40) -> Quoted | None
 def confirm_quote(quote: str, page: CitedPage) -> bool:
     """Whether a quote of at most 200 characters stands on the page, exactly but for white space."""
     return locate_quote(quote, page) is not None
+
+
+def whole_occurrences(part: str, text: str) -> list[tuple[int, int]]:
+    """Where `part` stands in `text` without cutting a number or a word: `5` does not stand in `$25` or `5.99`."""
+    if not part:
+        return []
+    before = r"(?<!\d)(?<!\d[.,])" if part[0].isdecimal() else r"(?<![^\W\d])" if part[0].isalpha() else ""
+    after = r"(?![.,]?\d)" if part[-1].isdecimal() else r"(?![^\W\d])" if part[-1].isalpha() else ""
+    return [match.span() for match in re.finditer(before + re.escape(part) + after, text)]

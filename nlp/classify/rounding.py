@@ -3,7 +3,7 @@
 from decimal import Decimal
 from fractions import Fraction
 
-TOLERANCE = Fraction(1, 10)
+TOLERANCE = Decimal("0.1")
 
 
 def last_place(value: Decimal) -> Fraction:
@@ -15,7 +15,7 @@ def last_place(value: Decimal) -> Fraction:
 
 def is_near(value: Decimal | Fraction, stated: Decimal) -> bool:
     """Whether a value is at most 10% of the stated figure away from it."""
-    return abs(Fraction(value) - Fraction(stated)) <= abs(Fraction(stated)) * TOLERANCE
+    return abs(Fraction(value) - Fraction(stated)) <= abs(Fraction(stated)) * Fraction(TOLERANCE)
 
 
 def rounds_to(value: Decimal | Fraction, stated: Decimal) -> bool:

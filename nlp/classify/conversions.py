@@ -1,0 +1,86 @@
+"""The calculations that a sentence's own words name. Nothing here searches for one that happens to fit."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice, product
+
+from nlp.claim import Claim
+from nlp.classify.calculator import parse_calculation
+from nlp.measures import counted_after
+from nlp.qualifiers import Qualifiers
+from nlp.values import PERCENT, read_values
+
+_IN_A_YEAR = {"year": 1, "month": 12, "week": 52, "day": 365}
+_DURATIONS = frozenset({*_IN_A_YEAR, "hour", "night"})
+_PEOPLE = frozenset({"user", "people", "employee", "guest", "adult"})
+_GROUP_OF = re.compile(r"\b(?:team|family|group|party|staff) of \Z", re.IGNORECASE)
+_DISCOUNT = re.compile(r" (?:[a-z]+ )?(?:off|discount)\b", re.IGNORECASE)
+_MOST_NUMBERS = 6
+
+
+@dataclass(frozen=True)
+class Conversion:
+    """How a page's value would become the answer's, and what the page must say of its value for that to hold."""
+
+    formula: str = "{0}"
+    period: str | None = None
+    """The page's period; None if it is the answer's."""
+    per: str | None = None
+
+    @cached_property
+    def factor(self) -> Fraction:
+        """What the formula multiplies by."""
+        calculation = parse_calculation(self.formula.format(1))
+        return (calculation and calculation.result()) or Fraction(0)
+
+    def suits(self, ours: Qualifiers, theirs: Qualifiers) -> bool:
+        """Whether the page's words name this conversion, and leave nothing unconverted."""
+        if self.period:
+            in_time = self.period == (theirs.period or theirs.billed)
+        else:
+            in_time = not (ours.period and theirs.period) or ours.period == theirs.period
+        if self.per:
+            return in_time and (self.per == theirs.per or {self.per, theirs.per} <= _PEOPLE)
+        return in_time and (not (ours.per and theirs.per) or ours.per == theirs.per)
+
+
+def name_conversions(claim: Claim) -> list[Conversion]:
+    """Period to period, a rate times a stated duration or count, a stated discount, and these together."""
+    sentence = claim.figure.sentence
+    counts: list[tuple[Decimal, str]] = []
+    discounts = ["{0}"]
+    others = (value for value in read_values(sentence) if len(value.parts) == 1 and value.parts != claim.figure.values)
+    for value in islice(others, _MOST_NUMBERS):
+        if value.unit == PERCENT and _DISCOUNT.match(sentence, value.end):
+            discounts.append(f"({{0}} - {{0}} * {value.parts[0] / 100:f})")
+        elif value.unit is None and _GROUP_OF.search(sentence, 0, value.start):
+            counts.append((value.parts[0], "people"))
+        elif value.unit is None:
+            counts += [(value.parts[0], noun) for noun in counted_after(sentence, value.end)]
+    in_time = [("", None), *_time_steps(claim.qualifiers, counts)]
+    # "$12 per seat for 5 seats" is still a price per seat.
+    countable = [] if claim.qualifiers.per else [count for count in counts if count[1] not in _DURATIONS]
+    by_count = [("", None), *((f" * {number:f}", noun) for number, noun in countable)]
+    steps = product(discounts, by_count, in_time)
+    return [Conversion(price + times + over, period, per) for price, (times, per), (over, period) in steps][1:]
+
+
+def _time_steps(ours: Qualifiers, counts: list[tuple[Decimal, str]]) -> Iterator[tuple[str, str]]:
+    """Each step with the page's period that it starts from."""
+    if (wanted := ours.period or ours.billed) in _IN_A_YEAR:
+        for period in _IN_A_YEAR:
+            if period != wanted:
+                yield _times(period, "*") + _times(wanted, "/"), period
+    for number, noun in counts if ours.period is None else ():
+        if noun == "year":
+            yield from ((f"{_times(period, '*')} * {number:f}", period) for period in _IN_A_YEAR)
+        elif noun in _DURATIONS:
+            yield f" * {number:f}", noun
+
+
+def _times(period: str, sign: str) -> str:
+    return "" if period == "year" else f" {sign} {_IN_A_YEAR[period]}"
