@@ -4,8 +4,8 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, timedelta
 from itertools import pairwise
 from pathlib import Path
 
@@ -20,11 +20,13 @@ MAX_VALUE = 1e100
 _DATE = {"date": ("day", "dates", "datum", "timestamp", "datetime", "time", "week", "month", "ds")}
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?"}
 _WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
+_SUMMARY = re.compile(r"(grand )?total|sum\b|average|mean\b", re.IGNORECASE)
 _TIME = r"(?:[T ,]+\d{1,2}:\d\d.*)?"
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)(?:[-/.](\d\d?))?" + _TIME)
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)" + _TIME)
 _NUMBER = re.compile(r"([-+]?)[$€£]?([-+]?)(\d[\d.,]*|[.,]\d+)(e[-+]?\d{1,3})?[%$€£]?", re.IGNORECASE)
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*")
+_DEFAULTS = datetime(4, 4, 1, tzinfo=UTC), datetime(8, 8, 1, tzinfo=UTC)
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 
@@ -38,7 +40,7 @@ class Series:
 
 def read_series(path: Path, column: str | None = None) -> Series:
     """Read the dates and one column: the named one, else `value`, else the only other one."""
-    table = _table(read_bytes(path), str(path))
+    table = _table(read_bytes(path), str(path), column)
     column = _value_column(table, column)
     day_first, mark = _day_first(table.rows), _decimal_mark(table, column)
     rows = sorted(((_date(row, day_first), row) for row in table.rows), key=lambda pair: pair[0])
@@ -52,9 +54,10 @@ def read_series(path: Path, column: str | None = None) -> Series:
     return Series(values, tuple(day for day in read if day not in values))
 
 
-def _table(data: bytes, name: str) -> Table:
+def _table(data: bytes, name: str, column: str | None) -> Table:
     try:
-        return parse_table(data, name, _DATE)
+        table = parse_table(data, name, _DATE, [column_name(column or "value")])
+        return replace(table, rows=tuple(row for row in table.rows if not _SUMMARY.match(row["date"])))
     except NoHeader:
         for grid in grids(data, name):
             first = grid.lines[0].cells if grid.lines else ()
@@ -102,7 +105,7 @@ def _date(row: Row, day_first: bool) -> date:
         if re.fullmatch(r"[2-6]\d{4}(\.\d+)?", text):
             return _SPREADSHEET_EPOCH + timedelta(days=int(text[:5]))
         # dateutil fills in what a date leaves out, so two defaults show whether the year and month were given.
-        first, second = (dates.parse(text[:60], datetime(n, n, 1), ignoretz=True) for n in (4, 8))  # noqa: DTZ001
+        first, second = (dates.parse(text[:60], default=default, ignoretz=True) for default in _DEFAULTS)
         if first == second:
             return first.date()
     except (ValueError, OverflowError):
@@ -111,7 +114,8 @@ def _date(row: Row, day_first: bool) -> date:
 
 
 def _number_parts(cell: str) -> re.Match[str] | None:
-    return _NUMBER.fullmatch(re.sub(r"(?<=\d)[ '’](?=\d{3}(?!\d))|(?<!\d) | (?!\d)", "", _plain(cell)))
+    text = re.sub(r"(?<=\d)[ '’](?=\d{3}(?!\d))|(?<!\d) | (?!\d)", "", _plain(cell))
+    return _NUMBER.fullmatch(re.sub(r"^\(([^-+]+)\)$", r"-\1", text))  # Accountants' brackets are a minus.
 
 
 def _decimal_mark(table: Table, column: str) -> str:

@@ -1,0 +1,76 @@
+"""Which scheduled days were measured, and which of the others have an explanation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+
+from stats.monitor.panel import Panel
+from study.collection import STOPPED
+from study.estimates import Estimate
+from study.register import Entry, Kind
+from study.schedule import Schedule
+
+
+class State(StrEnum):
+    """What a provider's day came to."""
+
+    COMPLETE = "complete"
+    PARTIAL = "partial"
+    FAILED = "failed"
+    MISSED = "missed"
+
+
+@dataclass(frozen=True, slots=True)
+class Day:
+    """A day that was scheduled, or measured all the same."""
+
+    provider: str
+    day: date
+    scheduled: bool
+    state: State
+    stop: str | None = None
+    """What a quota, limit or verification page said, if one stopped the asking."""
+    error: str | None = None
+
+    @property
+    def is_gap(self) -> bool:
+        """Scheduled and not complete."""
+        return self.scheduled and self.state is not State.COMPLETE
+
+
+def calendar(panel: Panel, schedule: Schedule, through: date) -> list[Day]:
+    """The provider's days, from its first on."""
+    first = min(first for first, _ in panel.service.values())
+    tried = panel.cells[panel.cells["status"] != ""]
+    stops: dict[date, str] = {}
+    errors: dict[date, str] = {}
+    for day, status, note in tried.loc[~tried["answered"], ["day", "status", "note"]].itertuples(index=False):
+        (stops if status in STOPPED else errors).setdefault(day, note or status)
+    asked, complete = set(tried["day"]), set(panel.complete_days)
+
+    def state(day: date) -> State:
+        if day in panel.answers:
+            return State.COMPLETE if day in complete else State.PARTIAL
+        return State.FAILED if day in asked else State.MISSED
+
+    days = sorted(asked.union(day for day in schedule.days(through) if day >= first))
+    return [Day(panel.provider, d, schedule.is_scheduled(d), state(d), stops.get(d), errors.get(d)) for d in days]
+
+
+def is_explained(day: Day, register: Sequence[Entry]) -> bool:
+    """A gap is explained by the stop that the engine reported, or by a cause that the operator entered."""
+    causes = (entry for entry in register if entry.kind is Kind.CAUSE and entry.concerns(day.provider))
+    return day.stop is not None or any(entry.first_day <= day.day <= entry.last_day for entry in causes)
+
+
+def coverage(provider: str, days: Sequence[Day], register: Sequence[Entry]) -> list[Estimate]:
+    """The shares of the scheduled days that are complete, and that are gaps without an explanation."""
+    scheduled = [day for day in days if day.scheduled]
+    counts = {
+        "coverage": sum(not day.is_gap for day in scheduled),
+        "unexplained_days": sum(day.is_gap and not is_explained(day, register) for day in scheduled),
+    }
+    if not scheduled:
+        return [Estimate(measure, provider, None, 0, note="Undefined: no day was scheduled.") for measure in counts]
+    return [Estimate(name, provider, n / len(scheduled), len(scheduled), count=n) for name, n in counts.items()]

@@ -1,0 +1,54 @@
+"""The register entries that follow from the record: gaps, changed model labels and changed model tiers."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from itertools import groupby, pairwise
+
+from stats.monitor.coverage import Day, State
+from stats.monitor.panel import Panel
+from study.register import Entry, Kind, Shift
+
+
+def gap_entries(days: Sequence[Day]) -> Iterator[Entry]:
+    """One entry for each run of scheduled days that went wrong in the same way. A gap cannot shift the level."""
+    for kind, members in groupby((day for day in days if day.scheduled), key=_kind):
+        run = list(members)
+        first = run[0]
+        texts = {
+            Kind.LIMIT: f"A quota or limit stopped the asking ({first.stop}).",
+            Kind.MISSED: "No measurement was made.",
+            Kind.INCOMPLETE: "Some questions have no answer" + (f" ({first.error})." if first.error else "."),
+        }
+        if kind:
+            yield Entry(kind, first.day, run[-1].day, texts[kind], providers=(first.provider,))
+
+
+def _kind(day: Day) -> Kind | None:
+    if not day.is_gap:
+        return None
+    if day.stop is not None:
+        return Kind.LIMIT
+    return Kind.MISSED if day.state is State.MISSED else Kind.INCOMPLETE
+
+
+def model_changes(panel: Panel) -> Iterator[Entry]:
+    """A change begins on the last day that showed the old label, because it happened after that measurement."""
+    labelled = panel.cells[panel.cells["answered"] & (panel.cells["model"] != "")]
+    seen = labelled[["surface", "day", "model"]].drop_duplicates()
+    labels: dict[str, dict[date, list[str]]] = {}
+    for surface, day, model in sorted(seen.itertuples(index=False)):
+        labels.setdefault(surface, {}).setdefault(day, []).append(model)
+    for surface, days in labels.items():
+        for (before, old), (after, new) in pairwise(days.items()):
+            if old != new:
+                text = f"The model label of {surface} changed from {' and '.join(old)} to {' and '.join(new)}."
+                yield Entry(Kind.MODEL_CHANGE, before, after, text, Shift.EITHER, (panel.provider,))
+
+
+def basis_changes(panel: Panel) -> Iterator[Entry]:
+    """A model tier that joins or leaves changes what the provider's daily value is the mean of."""
+    for before, after in pairwise(sorted(set(panel.cells["day"]))):
+        for surface, (first, last) in panel.service.items():
+            if first == after or last == before:
+                text = f"{surface} {'joined' if first == after else 'left'} the daily value."
+                yield Entry(Kind.BASIS_CHANGE, before, after, text, Shift.EITHER, (panel.provider,))
