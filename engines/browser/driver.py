@@ -99,7 +99,9 @@ class BrowserDriver(ABC):
             seconds = self.settings.operator_wait_seconds + self.settings.answer_seconds
             return watch.until(lambda _: answered(watch), seconds, f"no finished answer by hand in {seconds:g} s")
 
-        return self._attempt(by_hand)
+        capture = self._attempt(by_hand)
+        self.operator.done()
+        return capture
 
     def watch(self, page: Page) -> Watch:
         """Start watching a tab."""

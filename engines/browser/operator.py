@@ -4,14 +4,14 @@
 class Operator:
     """Hears what a driver cannot do alone. This one is absent; the worker's prints and alerts."""
 
-    def check_page(self, address: str, seconds: float) -> None:
+    def check_page(self, seconds: float) -> None:
         """A verification page has not moved on by itself. The driver waits `seconds` more for a person to pass it."""
 
     def countdown(self, seconds: float) -> None:
         """Called about once a second while the driver waits for a person."""
 
-    def check_page_passed(self) -> None:
-        """The verification page has given way."""
+    def done(self) -> None:
+        """The driver no longer waits for a person."""
 
     def ask(self, question: str) -> None:
         """The manual route: a person is to send this question in the open tab."""

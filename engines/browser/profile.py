@@ -1,5 +1,6 @@
 """The study's one Chrome profile (§2): who may open it, and what a dead browser leaves in it."""
 
+import secrets
 import socket
 import sqlite3
 import time
@@ -8,8 +9,10 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from study.errors import Unavailable
+from study.machine import Machine
 
 LEASE_FILE = "evidence-lease"
+NAME_FILE = "evidence-name"
 LEAVING_SECONDS = 3.0
 """A browser outlives a killed worker by a moment."""
 
@@ -18,9 +21,17 @@ class ProfileBusy(Unavailable):
     """Another worker or browser has the profile open."""
 
 
+def profile_of(machine: Machine, study: Path) -> Path:
+    """The profile lies in the study's folder, unless EVIDENCE_PROFILE names another place."""
+    return (machine.profile or study / "profile").expanduser()
+
+
 @contextmanager
-def hold_profile(profile: Path) -> Iterator[None]:
-    """Take the profile's lease and clear a dead browser's lock, or refuse. No other profile is ever used instead."""
+def hold_profile(profile: Path) -> Iterator[str]:
+    """Take the profile's lease and clear a dead browser's lock, or refuse. No other profile is ever used instead.
+
+    Gives a random name that stays with the profile, by which a report can tell that several were used.
+    """
     profile.mkdir(parents=True, exist_ok=True)
     # SQLite's file lock is the lease: it is the same on every system, is seen by all containers that share the
     # volume, and ends with the process that holds it.
@@ -34,7 +45,10 @@ def hold_profile(profile: Path) -> Iterator[None]:
                 f"The browser profile {profile} is in use by another worker. Wait for its turn to end, or stop it."
             ) from None
         _clear_dead_lock(profile)
-        yield
+        name = profile / NAME_FILE
+        if not name.is_file():
+            name.write_text(secrets.token_hex(4))
+        yield name.read_text()
 
 
 def _clear_dead_lock(profile: Path) -> None:

@@ -115,11 +115,12 @@ class Watch:
             shown = time.monotonic() - began
             if shown >= settings.check_page_seconds and told != (second := int(shown)):
                 if told is None:
-                    self._operator.check_page(self.sight.address, settings.operator_wait_seconds)
+                    self._operator.check_page(settings.operator_wait_seconds)
                 self._operator.countdown(max(last_second - shown, 0))
                 told = second
             if shown >= last_second or self._rest():
                 self.check_page_seconds += time.monotonic() - began
+                self._operator.done()
                 raise Ended(AttemptStatus.CHALLENGED, f"{stop.value} stayed")
         if stop is Stop.CONSENT and self.sight.consent:
             return  # Nothing gave way: the answer has arrived beneath the dialog.
@@ -127,7 +128,7 @@ class Watch:
         self.check_page_seconds += shown
         if shown >= settings.check_page_seconds:
             self.passed_by_operator = True
-            self._operator.check_page_passed()
+            self._operator.done()
 
     def _still_on_check_page(self) -> bool:
         """A check page that reloads itself is blank for a moment, and is still the same wait."""

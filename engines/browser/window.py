@@ -36,7 +36,7 @@ class Window:
         stop: Event | None = None,
     ) -> None:
         self.machine, self.settings, self.stop = machine, settings, stop or Event()
-        self.version = ""
+        self.version = self.profile_id = ""
         self._executable, self._profile = executable, profile
         self._open = ExitStack()
 
@@ -90,7 +90,7 @@ class Window:
 
     def _launch(self) -> None:
         with ExitStack() as opening:
-            opening.enter_context(hold_profile(self._profile))
+            self.profile_id = opening.enter_context(hold_profile(self._profile))
             chromium = opening.enter_context(sync_playwright()).chromium
             try:
                 self._context = chromium.launch_persistent_context(

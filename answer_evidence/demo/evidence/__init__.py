@@ -27,4 +27,3 @@ def run(folder: Path) -> None:
     write_study(folder)
     with StandInWeb(script, pages()) as web, patch.dict(os.environ, web.environment()):
         step(folder, "run")
-    step(folder, "report")

@@ -1,6 +1,7 @@
 """`python -m answer_evidence.demo.web`: the evidence demo's stand-ins as a process of their own."""
 
 import signal
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
@@ -8,6 +9,7 @@ import click
 
 from answer_evidence.demo.evidence import write_study
 from answer_evidence.demo.evidence.content import pages, script
+from answer_evidence.demo.web.script import Act, Asked, Reply
 from answer_evidence.demo.web.server import StandInWeb
 
 
@@ -15,17 +17,25 @@ from answer_evidence.demo.web.server import StandInWeb
 @click.option("--host", default="127.0.0.1", show_default=True)
 @click.option("--port", default=0, help="A free one by default.")
 @click.option("--study", type=click.Path(path_type=Path, file_okay=False), help="Write the demo's study there.")
-def serve(host: str, port: int, study: Path | None) -> None:
+@click.option(
+    "--check-page", metavar="QUESTION", help="Google meets this question with a check page. A click passes it."
+)
+def serve(host: str, port: int, study: Path | None, check_page: str | None) -> None:
     """Print the variables that lead here, and serve until stopped.
 
     GET /environment gives the same variables as JSON, and GET /asked every question that the engines received.
     """
+
+    def scripted(asked: Asked) -> Reply:
+        reply = script(asked)
+        return replace(reply, act=Act.CHECK_PAGE) if (asked.engine, asked.question) == ("google", check_page) else reply
+
     if study:
         write_study(study)
     stopped = Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopped.set())
-    with StandInWeb(script, pages(), host, port) as web:
+    with StandInWeb(scripted, pages(), host, port) as web:
         click.echo("\n".join(f"{name}={value}" for name, value in web.environment().items()))
         stopped.wait()
 

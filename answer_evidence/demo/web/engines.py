@@ -60,6 +60,7 @@ class StandInEngines:
                 return self._chat(engine, body)
             case _, "/clicked":
                 self.clicks += 1
+                self.pass_check_pages()
                 return Page(status=204)
         visit = query.get("visit", "")
         if visit.isdecimal() and int(visit) < len(self._held):

@@ -97,9 +97,9 @@ def _gemini_marker(reply: Reply, urls: list[str]) -> str:
     metadata = base64.b64encode(json.dumps([*[None] * 9, [f"{urls[0]}#:~:text=price"]]).encode()).decode()
     return (
         '<source-footnote><sup class="superscript"></sup></source-footnote><sources-carousel-inline>'
-        '<source-inline-chip><div class="source-inline-chip-container">'
+        '<source-inline-chip><span class="source-inline-chip-container">'
         f'<button jslog="262206;track:generic_click;BardVeMetadataKey:{metadata}">'
-        f'<span class="source-title">{_label(urls)}</span></button></div>'
+        f'<span class="source-title">{_label(urls)}</span></button></span>'
         "</source-inline-chip></sources-carousel-inline>"
     )
 

@@ -60,7 +60,7 @@ class Reply:
     block_seconds: float = 0.02
     """Between one block of the answer and the next."""
     clears_after: float | None = None
-    """Seconds until a check page moves on by itself. With None it waits for `pass_check_pages`."""
+    """Seconds until a check page moves on by itself. With None it waits for a click, or for `pass_check_pages`."""
     tokens: Mapping[str, Link] = field(default_factory=dict)
     """The sources that Google writes as tokens."""
     model: str = "Stand-in"
