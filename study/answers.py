@@ -15,6 +15,18 @@ class AnswerStatus(StrEnum):
     PARSE_FAILED = "parse_failed"
 
 
+class AnswerState(StrEnum):
+    """The four states of an answered question (§9), and the two in which it has none of them."""
+
+    WITH_FIGURES = "with_figures"
+    WITHOUT_FIGURES = "without_figures"
+    EMPTY_TEXT = "empty_text"
+    EXTRACTION_FAILED = "extraction_failed"
+    PENDING = "pending"
+    UNCHECKED = "unchecked"
+    """The study does not check figures."""
+
+
 @dataclass(frozen=True, slots=True)
 class Citation:
     """A cited page. Without `url` it is cited and unreadable, unless its `token` is resolved later."""

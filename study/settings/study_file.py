@@ -1,7 +1,7 @@
 """`study.toml`: everything that can change a result, and nothing about the machine."""
 
 import tomllib
-from datetime import datetime
+from datetime import date, datetime, time
 from functools import lru_cache
 from typing import Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -39,6 +39,8 @@ class Settings(Section):
     notice: str = ""
     """Shown at the top of every page of the report."""
     preregistered: bool = False
+    check_figures: bool | None = None
+    """Whether cited pages are fetched and figures checked. By default, where the template needs it."""
     timezone: str = "UTC"
     simulated_clock: AwareDatetime | None = None
     """When set, the study's time starts here and jumps over pauses and days."""
@@ -67,6 +69,24 @@ class Settings(Section):
     def zone(self) -> ZoneInfo:
         """The time zone in which the study's days begin and end."""
         return ZoneInfo(self.timezone)
+
+    @property
+    def checks_figures(self) -> bool:
+        """Whether cited pages are fetched and figures checked."""
+        if self.check_figures is not None:
+            return self.check_figures
+        if self.template == "monitor":
+            return "figures_found" in self.monitor.series
+        return self.template != "citations"
+
+    def engine(self, name: str, model: str = "") -> EngineSettings:
+        """The `[[engines]]` entry of a surface. One that the file does not list has the defaults."""
+        entries = (entry for entry in self.engines if (entry.name, entry.model or "") == (name, model))
+        return next(entries, EngineSettings(name=name, model=model or None))
+
+    def day_start(self, day: date) -> datetime:
+        """The moment at which a day begins in the study's time zone."""
+        return datetime.combine(day, time(), self.zone)
 
     def local(self, moment: datetime) -> datetime:
         """A moment in the study's time zone."""

@@ -1,0 +1,112 @@
+"""The connection to a study's database, SQLite or Postgres."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import Any, Self
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
+from sqlalchemy.orm import Session
+
+from db.tables.base import Base
+from study.errors import BadInput
+
+DATABASE_FILE = "study.db"
+_PLANNER_LOCK = 0x45564944
+# Without these a connection that is cut off the network blocks for a quarter of an hour.
+_POSTGRES = {"connect_timeout": 5, "keepalives_idle": 5, "keepalives_interval": 2, "tcp_user_timeout": 15_000}
+
+
+class Database:
+    """Hands out transactions. None may stay open across a network call or a pause."""
+
+    def __init__(self, address: str | Path) -> None:
+        url = _url(address)
+        self.embedded = url.get_backend_name() == "sqlite"
+        self.name = str(url.database) if self.embedded else url.set(query={}).render_as_string(hide_password=True)
+        self.engine = _sqlite(url) if self.embedded else _postgres(url)
+        snapshot = {"reading": True} if self.embedded else {"isolation_level": "REPEATABLE READ"}
+        self._reader = self.engine.execution_options(**snapshot)
+        # SQLite's own wait for the write lock polls, slowly. Threads of one process queue here instead.
+        self._writer: AbstractContextManager[Any] = threading.RLock() if self.embedded else nullcontext()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def writing(self) -> Iterator[Session]:
+        """A transaction that commits at the end of the block. Its rows can still be read afterwards."""
+        with self._writer, Session(self.engine, expire_on_commit=False) as session, session.begin():
+            yield session
+
+    @contextmanager
+    def planning(self) -> Iterator[Session]:
+        """A writing transaction beside which no other of its kind runs, in any process."""
+        with self.writing() as session:
+            if not self.embedded:
+                session.execute(select(func.pg_advisory_xact_lock(_PLANNER_LOCK)))
+            yield session
+
+    @contextmanager
+    def reading(self) -> Iterator[Session]:
+        """One consistent snapshot, which holds up no writer."""
+        with Session(self._reader, autoflush=False) as session:
+            yield session
+
+
+def insert(session: Session, table: type[Base]) -> postgresql.Insert | sqlite.Insert:
+    """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
+    return sqlite.insert(table) if session.get_bind().dialect.name == "sqlite" else postgresql.insert(table)
+
+
+def is_outage(error: BaseException) -> bool:
+    """Whether the database was away or busy, so that the same statement can succeed later."""
+    if not isinstance(error, DBAPIError):
+        return False
+    if isinstance(error.orig, sqlite3.Error):
+        return "database is locked" in str(error.orig)
+    code = getattr(error.orig, "sqlstate", None) or "08"
+    lost = isinstance(error, OperationalError | InterfaceError) and code.startswith(("08", "40", "53", "57"))
+    return lost or error.connection_invalidated
+
+
+def _url(address: str | Path) -> URL:
+    if isinstance(address, Path):
+        return URL.create("sqlite", database=str(address.resolve()))
+    try:
+        url = make_url(address)
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name() not in ("postgres", "postgresql"):
+        raise BadInput("The database's address must look like postgresql://user:password@host:5432/name.")
+    return url.set(drivername="postgresql+psycopg")
+
+
+def _postgres(url: URL) -> Engine:
+    options = {name: value for name, value in _POSTGRES.items() if name not in url.query}
+    return create_engine(
+        url, pool_pre_ping=True, pool_size=2, max_overflow=-1, connect_args=options, hide_parameters=True
+    )
+
+
+def _sqlite(url: URL) -> Engine:
+    engine = create_engine(url, pool_size=16, max_overflow=-1, connect_args={"timeout": 60}, hide_parameters=True)
+
+    @event.listens_for(engine, "connect")
+    def prepare(connection: sqlite3.Connection, _: object) -> None:
+        connection.isolation_level = None
+        connection.executescript("PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON;")
+
+    @event.listens_for(engine, "begin")
+    def begin(connection: Connection) -> None:
+        # A transaction that reads first and locks later fails at once if another wrote in between.
+        connection.exec_driver_sql("BEGIN" if connection.get_execution_options().get("reading") else "BEGIN IMMEDIATE")
+
+    return engine

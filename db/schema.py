@@ -1,0 +1,32 @@
+"""Every table and every view, found by reading the two folders that hold them."""
+
+import importlib
+import pkgutil
+from collections.abc import Iterator, Mapping
+from functools import cache
+from types import ModuleType
+
+from sqlalchemy import MetaData
+
+import db.tables
+import db.views
+from db.tables.base import Base
+from db.views.view import View
+
+
+def metadata() -> MetaData:
+    """The declared tables."""
+    list(_modules(db.tables))
+    return Base.metadata
+
+
+@cache
+def views() -> Mapping[str, View]:
+    """The analysts' views by name."""
+    found = (item for module in _modules(db.views) for item in vars(module).values() if isinstance(item, View))
+    return {view.name: view for view in sorted(found, key=lambda view: view.name)}
+
+
+def _modules(package: ModuleType) -> Iterator[ModuleType]:
+    for module in pkgutil.iter_modules(package.__path__):
+        yield importlib.import_module(f"{package.__name__}.{module.name}")

@@ -1,0 +1,1 @@
+"""The views that analysts, the statistics, the report and the exports all read."""
