@@ -1,0 +1,71 @@
+"""Sends the ids of due jobs to their queues, and takes back what a queue or a worker has lost."""
+
+from datetime import timedelta
+from typing import Protocol
+
+from sqlalchemy import func, or_, select, update
+from sqlalchemy.orm import Session, aliased
+
+from db import clock, jobs
+from db.tables.work import Job, JobState
+from engines.registry import ENGINES
+from study.collection import Route
+
+QUEUES = (
+    *(jobs.engine_queue(engine.name) for engine in ENGINES.values() if engine.route is Route.BROWSER),
+    jobs.FETCH,
+    jobs.GPU,
+    jobs.DEFAULT,
+)
+WINDOW = 64
+"""The most ids that a queue holds. The backlog stays in the database, where it is safe and can be counted."""
+LOOK_AHEAD = 8 * WINDOW
+
+Message = tuple[str, int]
+"""A queue, and the id of a job."""
+
+
+class Outbox(Protocol):
+    """Whatever carries ids to workers: Redis, or the queues of the local pool."""
+
+    def send(self, messages: list[Message]) -> None:
+        """Deliver ids whose transaction has committed. Losing or repeating one does no harm."""
+
+    def empty_queues(self) -> list[str]:
+        """The queues that are known to hold nothing."""
+
+
+def take_due(session: Session) -> list[Message]:
+    """Mark due jobs as sent, one at most in each lane. Send them once the planning transaction has committed."""
+    now, other = clock.real_now(session), aliased(Job)
+    in_flight = select(Job.queue, func.count()).where(Job.state == JobState.SENT).group_by(Job.queue)
+    sent = {queue: count for queue, count in session.execute(in_flight)}  # noqa: C416 (a result is no mapping)
+    taken = select(other.lane).where(other.state.in_((JobState.SENT, JobState.RUNNING)), other.lane.is_not(None))
+    due = (
+        select(Job.id, Job.lane)
+        .where(Job.state == JobState.READY, or_(Job.not_before.is_(None), Job.not_before <= now))
+        .where(or_(Job.lane.is_(None), Job.lane.not_in(taken)))
+        .order_by(Job.id)
+        .limit(LOOK_AHEAD)
+    )
+    messages: list[Message] = []
+    lanes: set[str | None] = set()
+    for queue in QUEUES:
+        room = WINDOW - sent.get(queue, 0)
+        for job_id, lane in session.execute(due.where(Job.queue == queue)).all() if room > WINDOW // 4 else ():
+            if room and (lane is None or lane not in lanes):
+                messages.append((queue, job_id))
+                lanes.add(lane)
+                room -= 1
+    if messages:
+        chosen = update(Job).where(Job.id.in_([job_id for _, job_id in messages]), Job.state == JobState.READY)
+        session.connection().execute(chosen.values(state=JobState.SENT, sent_at=now))
+    return messages
+
+
+def recover(session: Session, empty_queues: list[str], patience: float) -> None:
+    """Make jobs due again whose lease has run out, or whose id is in no queue some seconds after it was sent."""
+    now = clock.real_now(session)
+    jobs.lapse(session, Job.lease_until < now)
+    lost = (Job.state == JobState.SENT, Job.queue.in_(empty_queues), Job.sent_at <= now - timedelta(seconds=patience))
+    session.connection().execute(update(Job).where(*lost).values(state=JobState.READY))

@@ -1,0 +1,75 @@
+"""The study's engines as surfaces: one for each route, model and market."""
+
+from collections import Counter
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from db.tables.plan import Surface
+from engines.registry import ENGINES
+from study.collection import Route
+from study.errors import BadInput
+from study.settings.study_file import STUDY_FILE, Settings
+
+
+def check_engines(settings: Settings) -> None:
+    """Refuse an `[[engines]]` entry that could not be asked as it stands."""
+    seen = set()
+    for entry in settings.engines:
+        if entry.name not in ENGINES:
+            raise BadInput(f"{STUDY_FILE}: there is no engine {entry.name!r}. There are: {', '.join(ENGINES)}.")
+        if (entry.name, entry.model) in seen or len(set(entry.markets)) < len(entry.markets):
+            raise BadInput(f"{STUDY_FILE}: {entry.name} is listed twice with the same model or market.")
+        seen.add((entry.name, entry.model))
+        engine = ENGINES[entry.name]
+        if entry.selectors:
+            engine.selectors(entry.selectors)
+        if engine.route is Route.API:
+            from engines.api.clients import CLIENTS  # Only studies that use an API pay for the import.
+
+            CLIENTS[entry.name](entry)
+        elif entry.model or entry.options or set(entry.markets) - {settings.collection.country}:
+            raise BadInput(
+                f"{STUDY_FILE}: {entry.name} is asked in a browser, logged out and from the study's country,"
+                " so it takes no model, options or other markets."
+            )
+
+
+def listed_surfaces(session: Session) -> list[Surface]:
+    """The surfaces that are asked, in the study file's order."""
+    return list(session.scalars(select(Surface).where(Surface.listed).order_by(Surface.position)))
+
+
+def store_surfaces(session: Session, settings: Settings) -> None:
+    """List the study file's surfaces, in its order, before any others."""
+    earlier = session.scalars(select(Surface).order_by(Surface.position)).all()
+    entries = Counter(entry.name for entry in settings.engines)
+    listed = []
+    for entry in settings.engines:
+        for market in entry.markets or (settings.collection.country,):
+            model = entry.model or ""
+            short = [entry.name, model * (entries[entry.name] > 1), market * (len(entry.markets) > 1)]
+            names = [" ".join(filter(None, parts)) for parts in (short, [entry.name, model, market])]
+            listed.append(_surface(session, names, entry.name, ENGINES[entry.name].route, model, market))
+    for position, surface in enumerate([*listed, *(surface for surface in earlier if surface not in listed)], 1):
+        surface.position, surface.listed = position, position <= len(listed)
+    session.flush()
+
+
+def imported_surface(session: Session, engine: str) -> Surface:
+    """The surface of an engine's answers that were collected elsewhere."""
+    return _surface(session, [f"{engine} (imported)"], engine, Route.IMPORT, "", "")
+
+
+def _surface(session: Session, names: list[str], engine: str, route: Route, model: str, market: str) -> Surface:
+    """Find a surface, or add it under the first name that is free. A name never changes."""
+    identity = {"engine": engine, "route": route, "model": model, "market": market}
+    surface = session.scalar(select(Surface).filter_by(**identity))
+    if surface is None:
+        taken = set(session.scalars(select(Surface.name)))
+        last = session.scalar(select(func.max(Surface.position))) or 0
+        name = next((name for name in names if name not in taken), f"{names[-1]} #{last + 1}")
+        surface = Surface(name=name, position=last + 1, **identity)
+        session.add(surface)
+        session.flush()
+    return surface

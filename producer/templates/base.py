@@ -1,0 +1,40 @@
+"""The points at which a template steers the one pipeline. All are called inside the planner's transaction."""
+
+from datetime import datetime
+from pathlib import Path
+
+from sqlalchemy.orm import Session
+
+from db.tables.derived import Analysis
+from db.tables.plan import Study
+from study.questions import Frame, read_frame
+from study.settings.study_file import Settings
+
+
+class Template:
+    """By default a template plans nothing and adds no work."""
+
+    fixed_questions = False
+    """Whether the questions may no longer change once one has been asked. Otherwise a change starts a new series."""
+
+    def frame(self, folder: Path, settings: Settings) -> tuple[Frame, bytes]:
+        """The questions to draw from, and the bytes that they were read from."""
+        path = folder / settings.questions.file
+        return read_frame(path), path.read_bytes()
+
+    def plan(self, session: Session, study: Study) -> None:
+        """Add the waves, after the draw and after each change to the study file or the questions.
+
+        Unopened askings of unfinished waves were removed just before, so add those waves again.
+        """
+
+    def extend(self, session: Session, study: Study, now: datetime) -> datetime | None:
+        """Add the waves that have come due, and say when the next one will. Called before each block."""
+        return None
+
+    def hold(self, session: Session, study: Study) -> str | None:
+        """What the operator must do before a block may start."""
+        return None
+
+    def drained(self, session: Session, analysis: Analysis) -> None:
+        """Add jobs of its own. Called when the data has changed and all other work is done, before the statistics."""

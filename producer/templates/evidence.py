@@ -1,0 +1,24 @@
+"""The evidence study: one main run, and the first questions once more on a later day (§4, §10)."""
+
+from sqlalchemy.orm import Session
+
+from db.tables.plan import Study, WaveKind
+from producer.questions import drawn_questions
+from producer.templates.base import Template
+from producer.waves import MAIN, add_wave, window
+
+
+class Evidence(Template):
+    """Its sample is drawn once, so its questions cannot change under way."""
+
+    fixed_questions = True
+
+    def plan(self, session: Session, study: Study) -> None:
+        settings, questions = study.settings, drawn_questions(session)
+        opens, closes = window(settings)
+        main = add_wave(session, settings, MAIN, WaveKind.MAIN, questions, not_before=opens, not_after=closes)
+        if repeated := questions[: settings.collection.repeat_questions]:
+            add_wave(session, settings, "repeat", WaveKind.REPEAT, repeated, not_after=closes, follows=main)
+
+
+TEMPLATE = Evidence()

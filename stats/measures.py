@@ -1,0 +1,19 @@
+"""Every measure of a study, as a function of its views. `evidence verify` calls this on a bundle's tables."""
+
+from collections.abc import Callable, Mapping
+
+import pandas as pd
+
+from stats.evidence.measures import measure_evidence
+from study.estimates import Estimate
+from study.settings.study_file import Settings
+
+Family = Callable[[Mapping[str, pd.DataFrame], Settings, int], list[Estimate]]
+
+# Each family gives nothing for a study that it does not concern.
+FAMILIES: tuple[Family, ...] = (measure_evidence,)
+
+
+def measure_all(views: Mapping[str, pd.DataFrame], settings: Settings, seed: int) -> list[Estimate]:
+    """The rows of the `results` view."""
+    return [estimate for family in FAMILIES for estimate in family(views, settings, seed)]

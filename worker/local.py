@@ -1,0 +1,85 @@
+"""The embedded runner: threads over the same job rows, with queues in memory in the place of Redis."""
+
+import logging
+import sqlite3
+import threading
+import time
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
+from queue import SimpleQueue
+
+from sqlalchemy import update
+
+from db import jobs
+from db.tables.work import Job, JobState
+from producer.dispatch import QUEUES, Message
+from worker.runner import run_job
+from worker.station import Station
+
+log = logging.getLogger(__name__)
+DEFAULT_THREADS = 4
+GRACE_SECONDS = 30
+
+
+class LocalPool:
+    """An outbox whose workers are threads of this process."""
+
+    def __init__(self, station: Station, queues: Collection[str]) -> None:
+        self.station = station
+        self.progress = threading.Event()
+        """Set after each job, to wake whoever plans."""
+        self._queues = {queue: SimpleQueue[int | None]() for queue in queues}
+        sizes = {jobs.FETCH: station.machine.fetch_threads, jobs.DEFAULT: DEFAULT_THREADS}
+        self._threads = [
+            (queue, threading.Thread(target=self._serve, args=(queue,), name=queue, daemon=True))
+            for queue in queues
+            for _ in range(sizes.get(queue, 1))
+        ]
+        for _, thread in self._threads:
+            thread.start()
+
+    def send(self, messages: list[Message]) -> None:
+        for queue, job_id in messages:
+            if queue in self._queues:
+                self._queues[queue].put(job_id)
+
+    def empty_queues(self) -> list[str]:
+        return [name for name, queue in self._queues.items() if queue.empty()]
+
+    def close(self) -> None:
+        """Let the running jobs save what they have. One that cannot is taken back by the next run."""
+        self.station.stop.set()
+        for queue, _ in self._threads:
+            self._queues[queue].put(None)
+        deadline = time.monotonic() + GRACE_SECONDS
+        for _, thread in self._threads:
+            thread.join(max(0, deadline - time.monotonic()))
+        self.station.close()
+
+    def _serve(self, queue: str) -> None:
+        while (job_id := self._queues[queue].get()) is not None and not self.station.stop.is_set():
+            try:
+                run_job(self.station, job_id)
+            except Exception:
+                log.exception("Job %d could not be recorded", job_id)
+            self.progress.set()
+
+
+@contextmanager
+def local_pool(station: Station, queues: Collection[str] = QUEUES) -> Iterator[LocalPool | None]:
+    """Work on a study's queues. Gives None if another process in its folder is doing so."""
+    # An exclusive SQLite transaction is a file lock that works everywhere, and that a killed process lets go of.
+    with closing(sqlite3.connect(station.folder / ".run.lock", timeout=0, isolation_level=None)) as lock:
+        try:
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError:
+            yield None
+            return
+        if station.database.embedded:
+            with station.database.planning() as session:
+                jobs.lapse(session)
+                left = update(Job).where(Job.state.in_((JobState.READY, JobState.SENT)))
+                session.execute(left.values(state=JobState.READY, not_before=None, blocked=False))
+        with closing(LocalPool(station, queues)) as pool:
+            yield pool
