@@ -1,0 +1,164 @@
+"""Keeps a study moving while a command runs, on the local pool or on the stack's workers, and shows the progress."""
+
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+
+from sqlalchemy import select
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.orm import Session
+
+from answer_evidence.opening import Opened
+from answer_evidence.progress import Progress
+from answer_evidence.terminal import say
+from db import jobs, studies
+from db.database import is_outage
+from db.tables.plan import Block
+from db.tables.work import UNFINISHED, Change, Job
+from producer import dispatch, planner, rounds
+from producer.dispatch import QUEUES, Outbox
+from producer.imports import forgo_fetching
+from producer.outlook import Outlook, running_block
+from study.errors import EvidenceError
+from worker.local import local_pool
+from worker.station import Station
+
+IDLE_SECONDS = 0.5
+BUSY_SECONDS = 0.02
+FAILED_EXITS = 3
+
+
+@dataclass(frozen=True)
+class Errand:
+    """How far a command takes the study."""
+
+    asking: bool = False
+    """Start each block as it comes due."""
+    patient: bool = False
+    """Wait for a later wave, and for something of ours that is down."""
+    offline: bool = False
+    """Use no browser and fetch nothing."""
+
+    @property
+    def queues(self) -> tuple[str, ...]:
+        """The queues whose work it waits for."""
+        return (jobs.DEFAULT, jobs.GPU) if self.offline else QUEUES
+
+
+def send_due(opened: Opened) -> None:
+    """Hand the due jobs to the stack's workers, and return."""
+    from producer.broker import Broker
+
+    rounds.plan_and_send(opened.database, Broker(opened.machine.broker_url or ""))
+
+
+def work(opened: Opened, errand: Errand) -> Outlook:
+    """Go on until the errand is done, and say what is left to ask."""
+    with _interruptible(), Progress(opened.database) as progress:
+        while True:
+            with _workers(opened, errand) as (outbox, wake):
+                if outbox:
+                    return _Loop(opened, errand, outbox).run(wake, progress)
+            progress.once("Another process is working on this study, and takes this work too. Waiting for it.")
+            if (outlook := _Loop(opened, errand, None).look_on(progress)) is not None:
+                return outlook
+
+
+class _Loop:
+    def __init__(self, opened: Opened, errand: Errand, outbox: Outbox | None) -> None:
+        self.opened, self.errand, self.outbox = opened, errand, outbox
+        self.outlook = Outlook()
+        with opened.database.reading() as session:
+            self.blocks_before = session.scalar(select(Block.id).order_by(Block.id.desc()).limit(1)) or 0
+
+    def run(self, wake: threading.Event, progress: Progress) -> Outlook:
+        swept = 0.0
+        while True:
+            wake.clear()
+            try:
+                if self.outbox and time.monotonic() - swept > self.opened.machine.sweep_seconds:
+                    rounds.recover(self.opened.database, self.outbox, self.opened.machine)
+                    swept = time.monotonic()
+                more, done = self._round()
+                progress.update(self.outlook, force=done)
+            except DBAPIError as error:
+                if not is_outage(error):
+                    raise
+                progress.once("The database is away or busy. Waiting for it.")
+                more = done = False
+            if done:
+                return self.outlook
+            time.sleep(BUSY_SECONDS)
+            if not more:
+                wake.wait(IDLE_SECONDS)
+
+    def look_on(self, progress: Progress) -> Outlook | None:
+        """Watch for a moment while another process works. None if the errand is not done yet."""
+        time.sleep(IDLE_SECONDS)
+        _, done = self._round()
+        progress.update(self.outlook, force=done)
+        return self.outlook if done else None
+
+    def _round(self) -> tuple[bool, bool]:
+        """Plan and send. Says whether changes were found, and whether the errand is done."""
+        with self.opened.database.planning() as session:
+            if self.errand.offline:
+                forgo_fetching(session)
+            more = planner.advance(session)
+            if self.errand.asking and self._exit_holds(session):
+                self.outlook = planner.keep_asking(session)
+            planner.add_statistics(session, eager=not self._asks_again(session))
+            messages = dispatch.take_due(session) if self.outbox else []
+            done = not more and self._is_done(session)
+        if self.outbox:
+            self.outbox.send(messages)
+        return more, done
+
+    def _exit_holds(self, session: Session) -> bool:
+        latest = select(Block.exit_problem).where(Block.id > self.blocks_before).order_by(Block.id.desc())
+        problems = list(filter(None, session.scalars(latest.limit(FAILED_EXITS))))
+        if len(problems) == FAILED_EXITS:
+            self.outlook = Outlook(
+                f"{FAILED_EXITS} blocks in a row have ended at the exit check: {problems[0]}.", held=True
+            )
+        return len(problems) < FAILED_EXITS
+
+    def _asks_again(self, session: Session) -> bool:
+        simulated = studies.the_study(session).clock_offset is not None
+        return self.outlook.wave is not None or (self.outlook.at is not None and (self.errand.patient or simulated))
+
+    def _is_done(self, session: Session) -> bool:
+        left = select(Job.id).where(Job.state.in_(UNFINISHED), Job.queue.in_(self.errand.queues))
+        if session.scalar(select(Change.id).limit(1)):
+            return False
+        if session.scalar((left if self.errand.patient else left.where(Job.blocked.is_(False))).limit(1)):
+            return False
+        stuck = running_block(session) or session.scalar(left.where(Job.queue != jobs.GPU).limit(1))
+        return bool(stuck) or not self._asks_again(session)
+
+
+@contextmanager
+def _workers(opened: Opened, errand: Errand) -> Iterator[tuple[Outbox | None, threading.Event]]:
+    if opened.machine.broker_url:
+        from producer.broker import Broker
+
+        yield Broker(opened.machine.broker_url), threading.Event()
+        return
+    with local_pool(Station(opened.database, opened.machine, opened.folder), errand.queues) as pool:
+        yield pool, pool.progress if pool else threading.Event()
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Treat a termination like Ctrl-C, and end either with advice in the place of a traceback."""
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler))
+        try:
+            yield
+        except KeyboardInterrupt:
+            say("")
+            raise EvidenceError("Interrupted. Nothing is lost, and `evidence run` goes on from here.") from None

@@ -1,0 +1,87 @@
+"""Opens the study that a command works on."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+from sqlalchemy.exc import DatabaseError
+
+from db import studies
+from db.database import DATABASE_FILE, Database, is_outage
+from db.migrate import upgrade
+from db.tables.plan import Study
+from producer import planner
+from producer.adoption import adopt, read_study_file
+from study.errors import BadInput, EvidenceError
+from study.machine import Machine, read_machine
+from study.settings.study_file import STUDY_FILE, Settings, parse_settings
+
+study_option = click.option(
+    "--study",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=".",
+    metavar="DIR",
+    help="The study's folder, if it is not the current one.",
+)
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A study's folder and database, on this machine."""
+
+    folder: Path
+    machine: Machine
+    database: Database
+
+    @property
+    def settings(self) -> Settings:
+        """The stored settings."""
+        with self.database.reading() as session:
+            return studies.the_study(session).settings
+
+    def measure(self) -> None:
+        """Bring the results up to date with the work that is done, here and now."""
+        from worker.jobs.statistics import measure  # Imports pandas.
+
+        more = True
+        while more:
+            with self.database.planning() as session:
+                more, analyses = planner.advance(session), studies.open_analyses(session)
+        for analysis in analyses:
+            measure(self.database, analysis.id, self.database.writing)
+
+
+@contextmanager
+def connect(folder: Path, machine: Machine) -> Iterator[Database]:
+    """The migrated database that the machine names, or else the folder's own."""
+    if machine.broker_url and not machine.database_url:
+        raise BadInput("EVIDENCE_BROKER_URL is set without EVIDENCE_DATABASE_URL. Set both, or neither.")
+    with Database(machine.database_url or folder / DATABASE_FILE) as database:
+        try:
+            upgrade(database)
+        except DatabaseError as error:
+            raise EvidenceError(f"The database {database.name} cannot be opened: {error.orig}") from None
+        try:
+            yield database
+        except DatabaseError as error:
+            if not is_outage(error):
+                raise
+            raise EvidenceError(f"The database {database.name} is away or busy: {error.orig}") from None
+
+
+@contextmanager
+def open_study(folder: Path, *, adopting: bool = True, drawing: bool = False) -> Iterator[Opened]:
+    """Open a study, and take in the edits to its folder. Without `adopting`, a stored study is left as it is."""
+    machine = read_machine()
+    if not machine.database_url and not (folder / DATABASE_FILE).is_file():
+        parse_settings(read_study_file(folder))  # Leave no database in a folder that holds no study.
+    with connect(folder, machine) as database:
+        with database.reading() as session:
+            stored = session.get(Study, 1) is not None
+        if not stored or (adopting and (folder / STUDY_FILE).is_file()):
+            with database.planning() as session:
+                adopt(session, folder, drawing=drawing)
+        yield Opened(folder, machine, database)

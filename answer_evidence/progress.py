@@ -1,0 +1,89 @@
+"""The progress of a running command: a live line on a terminal, plain lines in a log, and every alert."""
+
+import time
+from typing import Self
+
+from rich.live import Live
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from answer_evidence.terminal import console, text
+from db.database import Database
+from db.tables.derived import Answer
+from db.tables.plan import Asking, Study
+from db.tables.raw import Attempt, Page
+from db.tables.work import UNFINISHED, Alert, Job, JobState
+from producer.outlook import Outlook, running_block
+from study.collection import COMPLETE
+
+TERMINAL_SECONDS = 1
+LOG_SECONDS = 10
+
+
+class Progress:
+    """Reads the database now and then, so that it shows the stack's work as well as the local pool's."""
+
+    def __init__(self, database: Database) -> None:
+        self._database, self._console = database, console(stderr=True)
+        self._live = Live(console=self._console, auto_refresh=False, transient=True, redirect_stdout=False)
+        self._said: set[str] = set()
+        self._line, self._read_at, self._logged_at = "", 0.0, time.monotonic()
+        with database.reading() as session:
+            self._alert_id = session.scalar(select(func.max(Alert.id))) or 0
+
+    def __enter__(self) -> Self:
+        if self._console.is_terminal:
+            self._live.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._live.stop()
+
+    def once(self, message: str, style: str = "") -> None:
+        """Print a message, unless it was printed before."""
+        if message not in self._said:
+            self._said.add(message)
+            self._console.print(text(message, style), soft_wrap=True)
+
+    def update(self, outlook: Outlook, *, force: bool = False) -> None:
+        """Show what has happened since the last look."""
+        if not force and time.monotonic() - self._read_at < TERMINAL_SECONDS:
+            return
+        self._read_at = time.monotonic()
+        with self._database.reading() as session:
+            self._announce(session)
+            line = summary(session)
+            if outlook.at and not force and session.scalar(select(Study.clock_offset)) is None:
+                self.once(outlook.reason)
+        if force or (
+            not self._console.is_terminal and line != self._line and self._read_at - self._logged_at > LOG_SECONDS
+        ):
+            self._line, self._logged_at = line, self._read_at
+            self._console.print(text(line), soft_wrap=True)
+        elif self._console.is_terminal:
+            self._live.update(text(line, "dim"), refresh=True)
+
+    def _announce(self, session: Session) -> None:
+        for alert in session.scalars(select(Alert).where(Alert.id > self._alert_id).order_by(Alert.id)):
+            self._alert_id = alert.id
+            self._console.bell()
+            self._console.print(text(f"ALERT: {alert.message}", "bold red"), soft_wrap=True)
+        waiting = select(Job.kind, Job.note).where(Job.state == JobState.READY, Job.blocked).limit(100)
+        for kind, note in session.execute(waiting):
+            self.once(f"The {kind} jobs are waiting: {note}", "yellow")
+
+
+def summary(session: Session) -> str:
+    """Where the study stands, in one line."""
+    asked = session.scalar(select(func.count(Attempt.id)).where(Attempt.status.in_(COMPLETE)))
+    parts = [f"{asked:,} of {session.scalar(select(func.count(Asking.id))):,} askings complete"]
+    pages, settled = session.execute(select(func.count(Page.id), func.count(Page.settled_at))).one()
+    if pages:
+        checked = (
+            select(func.count(Answer.id)).join(Study, Study.analysis_id == Answer.analysis_id).where(Answer.checked)
+        )
+        parts += [f"{settled:,} of {pages:,} pages saved", f"{session.scalar(checked):,} answers checked"]
+    if left := session.scalar(select(func.count(Job.id)).where(Job.state.in_(UNFINISHED))):
+        parts.append(f"{left:,} jobs left" if left > 1 else "1 job left")
+    block = running_block(session)
+    return (f"Block {block.number} of {block.wave.name}: " if block else "") + ", ".join(parts) + "."
