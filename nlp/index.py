@@ -7,7 +7,10 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from nlp.values import Convention, Value, read_values
+from nlp.words import stems
 from study.pages import PageText
+
+_LONGEST_TITLE = 200
 
 
 class Place(NamedTuple):
@@ -21,7 +24,9 @@ class PageIndex:
     """The values of one page text."""
 
     def __init__(self, page: PageText) -> None:
+        self.page = page
         self.text = page.text
+        self.title_stems = stems((page.title or "")[:_LONGEST_TITLE])
         self.convention = Convention(page.text, page.language)
         self.values = read_values(page.text, self.convention)
         self._by_number: dict[Decimal, list[Value]] = {}
@@ -32,9 +37,10 @@ class PageIndex:
                 for key in (number, -number) if is_saving else (number,):
                     self._by_number.setdefault(key, []).append(value)
 
-    def holding(self, number: Decimal, unit: str | None) -> list[Value]:
+    def holding(self, number: Decimal, unit: str | None) -> Sequence[Value]:
         """The values that are this number, or have it as an end, in a unit that fits. In page order."""
-        return [value for value in self._by_number.get(number, ()) if value.fits(unit)]
+        values = self._by_number.get(number, ())
+        return values if unit is None else [value for value in values if value.fits(unit)]
 
     def places(self, numbers: Sequence[Decimal], unit: str | None, range_characters: int) -> list[Place]:
         """Every place of a figure. The ends of a range stand at most `range_characters` apart, in either order."""

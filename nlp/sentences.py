@@ -1,9 +1,10 @@
 """Finds the sentence around a place in a text, without reading the whole text."""
 
 import re
+from collections.abc import Iterator
 
 _REACH = 600
-_STOP = re.compile(r"\n|[.!?。]+[\"”’)\]]*(?:\[\d{1,3}\]|[⁰¹²³⁴-⁹])*[^\S\n]+(?=[\"“‘(\[$€£]?[A-ZÀ-Þ\d])")
+_STOP = re.compile(r"\n|[.!?。][\"”’)\]]{0,3}(?:\[\d{1,3}\]|[⁰¹²³⁴-⁹]){0,9}[^\S\n]+(?=[\"“‘(\[$€£]?[A-ZÀ-Þ\d])")
 _ABBREVIATION = re.compile(
     r"\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|Inc|Ltd|Co|Corp|No|Nos|Fig|Rs|vs|approx|ca|est|incl|excl|e\.g|i\.e|al"
     r"|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|[Mm]ax|[Aa]vg|Approx)\Z"
@@ -14,11 +15,24 @@ def sentence_span(text: str, start: int, end: int) -> tuple[int, int]:
     """The bounds of the sentence that holds `text[start:end]`, at most 600 characters to either side."""
     left, right = max(0, start - _REACH), min(len(text), end + _REACH)
     left = text.rfind("\n", left, start) + 1 or left
-    for stop in _STOP.finditer(text, left, right):
-        if stop[0][0] == "." and _ABBREVIATION.search(text, max(0, stop.start() - 6), stop.start()):
-            continue
+    for stop in _stops(text, left, right):
         if stop.end() <= start:
             left = stop.end()
         elif stop.start() >= end:
             return left, stop.start() + len(stop[0].rstrip())
     return left, right
+
+
+def split_sentences(text: str) -> list[tuple[int, int]]:
+    """The bounds of each sentence of a text, in order."""
+    spans, left = [], 0
+    for stop in _stops(text, 0, len(text)):
+        spans.append((left, stop.start() + len(stop[0].rstrip())))
+        left = stop.end()
+    return [(start, end) for start, end in (*spans, (left, len(text))) if text[start:end].strip()]
+
+
+def _stops(text: str, left: int, right: int) -> Iterator[re.Match[str]]:
+    for stop in _STOP.finditer(text, left, right):
+        if stop[0][0] != "." or not _ABBREVIATION.search(text, max(0, stop.start() - 6), stop.start()):
+            yield stop

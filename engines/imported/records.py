@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -43,11 +44,18 @@ class AnswerRecord:
     """The file and line, for messages."""
 
 
-def read_records(path: Path | None, *, engine: str | None = None, dates: bool = True) -> Iterator[AnswerRecord]:
+def read_records(
+    path: Path | None,
+    *,
+    engine: str | None = None,
+    dates: bool = True,
+    on_bad: Callable[[BadInput], None] | None = None,
+) -> Iterator[AnswerRecord]:
     """Read a file, or standard input for None. JSON Lines are streamed, so bad input can follow good records.
 
     `engine` is for records that name none; if it is one of ours, its parser reads a saved page or reply.
     With `dates` off, `date` is ignored like any other key that the caller has no use for.
+    With `on_bad`, a bad line or item is handed to it, and reading goes on.
     """
     with open_input(path) as file:
         name = storable(path.name) if path else "-"
@@ -55,7 +63,7 @@ def read_records(path: Path | None, *, engine: str | None = None, dates: bool = 
         if kind := next((kind for magic, kind in _NOT_TEXT.items() if file.head.startswith(magic)), None):
             raise BadInput(f"{file.name} is {kind}. Give the answer as Markdown, text, HTML or JSON.")
         if suffix in (".jsonl", ".ndjson", ".json") or _JSON.match(file.start):
-            reader = _JsonReader(path.parent if path else Path(), engine, dates)
+            reader = _JsonReader(path.parent if path else Path(), engine, dates, on_bad)
             yield from reader.read(file, name, one_a_line=suffix in (".jsonl", ".ndjson"))
         elif suffix in (".html", ".htm", ".xhtml", ".mhtml", ".mht") or (
             suffix not in (".md", ".markdown") and _PAGE.match(file.start)
@@ -93,6 +101,7 @@ class _JsonReader:
     folder: Path
     engine: str | None
     dates: bool
+    on_bad: Callable[[BadInput], None] | None
 
     def read(self, file: InputFile, name: str, *, one_a_line: bool) -> Iterator[AnswerRecord]:
         """An object a line; or else an array, or objects laid out over several lines."""
@@ -105,7 +114,8 @@ class _JsonReader:
                 return
             empty = False
             place = f"{file.name}, line {number}"
-            yield self._record(_load(text, file.name, number), text, place, str(number))
+            with self._one_of_many():
+                yield self._record(_load(text, file.name, number), text, place, str(number))
         if empty:
             raise BadInput(f"{file.name} is empty.")
 
@@ -118,7 +128,17 @@ class _JsonReader:
         if not items:
             raise BadInput(f"{file} holds no answer.")
         for number, item in enumerate(items, 1):
-            yield self._record(item, json.dumps(item), f"{file}, item {number}", str(number))
+            with self._one_of_many():
+                yield self._record(item, json.dumps(item), f"{file}, item {number}", str(number))
+
+    @contextmanager
+    def _one_of_many(self) -> Iterator[None]:
+        try:
+            yield
+        except BadInput as error:
+            if self.on_bad is None:
+                raise
+            self.on_bad(error)
 
     def _record(self, value: object, text: str, place: str, default_id: str) -> AnswerRecord:
         if not isinstance(value, dict):

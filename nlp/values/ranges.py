@@ -19,6 +19,7 @@ _CHANGE = re.compile(
     r"\b(?:by|up|down|rose|fell|gained|lost|added|climbed|dropped|jumped|slipped|grew|[id][ne]creased)\s\Z"
 )
 _PLURAL = re.compile(r" (?!plus\b|is\b|as\b|across\b)[a-z]+s\b| ?[KMGT]B\b")
+_SCORE = re.compile(r"\d{1,3}.\d{1,3}")
 _CHAINED = re.compile(r"[-‑/:]\d")
 
 
@@ -49,6 +50,8 @@ def _as_range(text: str, first: Amount, second: Amount) -> tuple[Amount, Amount]
     low, high = _share_scale(*ends)
     if low.scaled() < high.scaled():
         return low, high
+    if join[0] in ("-", "–") and _SCORE.fullmatch(text, first.start, second.end):
+        return low, high
     named_as_span = _before(_FROM, text, first) or _before(_BETWEEN, text, first)
     return (low, high) if named_as_span and not join["dash"] else None
 
@@ -75,7 +78,7 @@ def _can_join(join: re.Match[str], first: Amount, second: Amount) -> bool:
     if first.unit and not second.unit and _PLURAL.match(text, second.end):
         return False
     # "Rose $4 to $90" names a change and its result.
-    return not (first.unit and second.unit and first.unit_first and _before(_CHANGE, text, first))
+    return not (first.unit and second.unit and second.unit_first and _before(_CHANGE, text, first))
 
 
 def _is_year(amount: Amount) -> bool:

@@ -26,6 +26,9 @@ _FRACTION = re.compile(
     rf"(?:(?P<whole>\d{{1,3}})(?:[ -](?=\d)| ?(?=[{_VULGAR}])))?"
     rf"(?:(?P<vulgar>[{_VULGAR}])|(?P<over>[1-7])[/⁄](?P<under>[2348]|16)(?![\d/]|[.,]\d))"
 )
+_FEW_LETTERS = re.compile(r"\b[A-Z][A-Za-z]{0,2}\Z")
+_SUM = re.compile(r"\d{1,3}(?:,\d{3}){1,4}(?![\d,])|\d{1,3}(?:\.\d\d?)?(?:bn|m| million| billion| crore)\b")
+_PRICE_THEN_RATING = re.compile(r"[\d,]{1,9}\.\d\d(?=[1-5]\.\d\()")
 _ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
 _MINUS = re.compile(r"(?:(?<![^\s(\[|:=~≈])[-−]|\b(?:minus|negative)[ -])\Z")
 
@@ -72,7 +75,10 @@ def _in_digits(number: re.Match[str], convention: Convention) -> list[Amount]:
     euros = "€" in text[max(0, start - 2) : end + 2]
     if (value := read_numeral(numeral, convention, euros)) is not None:
         return [Amount(start, end, value)]
-    return _listed(numeral, start, convention) if "," in numeral else []
+    # Copied shopping cards run a price into its stars: "$949.994.3(9k+)".
+    if text.endswith(("$", "£", "€"), 0, start) and (price := _PRICE_THEN_RATING.match(text, start)):
+        return [Amount(start, price.end(), Decimal(price[0].replace(",", "")))]
+    return _listed(numeral, start) if len(numeral) <= 4 * MOST_DIGITS else []
 
 
 def _fraction(part: re.Match[str]) -> Amount | None:
@@ -94,12 +100,11 @@ def _is_grouped(spaced: re.Match[str], convention: Convention) -> bool:
     return bool(sure) or convention.continental
 
 
-def _listed(numeral: str, start: int, convention: Convention) -> list[Amount]:
+def _listed(numeral: str, start: int) -> list[Amount]:
     """The numbers of a list without spaces, such as `8,16,32`."""
-    amounts = []
-    for item in numeral.split(",") if len(numeral) <= 4 * MOST_DIGITS else ():
-        if (value := read_numeral(item, convention)) is not None:
-            amounts.append(Amount(start, start + len(item), value))
+    items, amounts = numeral.split(","), []
+    for item in items if all(item.isdecimal() and len(item) <= MOST_DIGITS for item in items) else ():
+        amounts.append(Amount(start, start + len(item), Decimal(item)))
         start += len(item) + 1
     return amounts
 
@@ -113,8 +118,8 @@ def _complete(text: str, amount: Amount, floor: int) -> bool:
         read_unit_before(text, amount, floor)
     before = text[amount.start - 1 : amount.start]
     if amount.unit is None and before.isalpha() and before.isascii() and amount.start > floor:
-        is_dimension = before in "xX" and not text[amount.start - 2 : amount.start - 1].isalpha()
-        if not is_dimension:
+        is_dimension = before in "x" and not text[amount.start - 2 : amount.start - 1].isalpha()
+        if not is_dimension and not _in_unlisted_currency(text, amount):
             return False
     if _ORDINAL.match(text, amount.end):
         return False
@@ -125,6 +130,12 @@ def _complete(text: str, amount: Amount, floor: int) -> bool:
         if minus and minus.start() > floor + 1 - 2 * (floor == 0) and not _is_bullet(text, minus.start()):
             amount.start, amount.number = minus.start(), -amount.number
     return True
+
+
+def _in_unlisted_currency(text: str, amount: Amount) -> bool:
+    """Whether letters before digits are a currency that has no entry here (`Ksh1,500`, `N5bn`), and so no name."""
+    letters = _FEW_LETTERS.search(text, max(0, amount.start - 4), amount.start)
+    return letters is not None and _SUM.match(text, amount.start) is not None
 
 
 def _is_bullet(text: str, at: int) -> bool:

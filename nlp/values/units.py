@@ -145,9 +145,9 @@ def read_unit_before(text: str, amount: Amount, floor: int) -> None:
 
 def read_scale_and_unit(text: str, amount: Amount) -> None:
     """Take in the scale and then the unit that follow the amount."""
-    scale = _SCALE.match(text, amount.end)
-    if scale and (power := _power(scale, amount)):
-        amount.power, amount.end = power, scale.end()
+    # A second scale can follow a smaller one: "4 hundred million", "2 lakh crore".
+    while (scale := _SCALE.match(text, amount.end)) and (power := _power(scale, amount)) > amount.power:
+        amount.power, amount.end = amount.power + power, scale.end()
     after = _UNIT.match(text, amount.end)
     unit = after and _unit(after, amount)
     if not after or not unit:

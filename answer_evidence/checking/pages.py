@@ -1,0 +1,120 @@
+"""Gets the text of each page that an answer cites: from a supplied snapshot, or else by fetching it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cached_property, lru_cache
+from hashlib import sha256
+from typing import TYPE_CHECKING, Self
+
+from fetch.address import normalise
+from fetch.text import read_page
+from study.answers import Citation
+from study.errors import Unavailable
+from study.pages import CitedPage, Fetched, FetchMode, PageText
+from study.settings.fetch import FetchSettings
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from fetch.fetcher import Fetcher
+
+_SUPPLIED_KEPT = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    """One snapshot of a cited page, less its bytes."""
+
+    mode: FetchMode
+    text: PageText
+    status: int | None = None
+    sha256: str | None = None
+    fetched_at: datetime | None = None
+    outage: str | None = None
+    """What of our own was down, if that is why there is no text."""
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A citation with its snapshots. It has none if it has no address, or was neither supplied nor fetched."""
+
+    citation: Citation
+    copies: tuple[Copy, ...] = ()
+
+    @property
+    def page(self) -> CitedPage:
+        """What the check is given."""
+        return CitedPage(self.citation.url, tuple(copy.text for copy in self.copies if copy.text.readable))
+
+    @property
+    def problem(self) -> str | None:
+        """Why the page is unreadable."""
+        if not self.copies:
+            return "not supplied, and not fetched offline" if self.citation.url else "the answer gives no address"
+        return None if self.page.texts else "; ".join(dict.fromkeys(copy.text.reason or "" for copy in self.copies))
+
+
+class Pages:
+    """A context manager that fetches each page once, both ways. Nothing is started until a page must be fetched."""
+
+    def __init__(self, *, offline: bool, say: Callable[[str], None]) -> None:
+        self._offline, self._say = offline, say
+        self._settings = FetchSettings()
+        self._fetched: dict[str, tuple[Copy, ...]] = {}
+        self._read_supplied = lru_cache(_SUPPLIED_KEPT)(self._read)
+        self._stack = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def gather(self, citations: Sequence[Citation], supplied: Mapping[str, Fetched]) -> list[Source]:
+        """A source for each citation. A supplied snapshot holds for this answer only, and is never fetched."""
+        given = {normalise(url): snapshot for url, snapshot in supplied.items()}
+        keys = [normalise(citation.url) if citation.url else None for citation in citations]
+        if not self._offline:
+            wanted = {key: citation.url for key, citation in zip(keys, citations, strict=True) if key and citation.url}
+            self._fetch({key: url for key, url in wanted.items() if key not in given and key not in self._fetched})
+        return [
+            Source(citation, (self._read_supplied(given[key]),) if key in given else self._fetched.get(key or "", ()))
+            for key, citation in zip(keys, citations, strict=True)
+        ]
+
+    def _fetch(self, urls: Mapping[str, str]) -> None:
+        if not urls:
+            return
+        self._say(f"Fetching {len(urls)} cited page{'s' * (len(urls) > 1)}, plain and rendered…")
+        fetcher, pool = self._network
+        plain = {key: pool.submit(self._copy, FetchMode.PLAIN, fetcher.plain, url) for key, url in urls.items()}
+        rendered = {
+            key: pool.submit(self._copy, FetchMode.RENDERED, fetcher.rendered, url) for key, url in urls.items()
+        }
+        self._fetched |= {key: (plain[key].result(), rendered[key].result()) for key in urls}
+
+    @cached_property
+    def _network(self) -> "tuple[Fetcher, Executor]":
+        from concurrent.futures import ThreadPoolExecutor
+
+        from fetch.fetcher import Fetcher
+        from study.machine import read_machine
+
+        machine = read_machine()
+        fetcher = self._stack.enter_context(Fetcher(self._settings, machine))
+        pool = ThreadPoolExecutor(machine.fetch_threads)
+        self._stack.callback(pool.shutdown, wait=False, cancel_futures=True)
+        return fetcher, pool
+
+    def _copy(self, mode: FetchMode, fetch: Callable[[str], Fetched], url: str) -> Copy:
+        try:
+            return self._read(fetch(url), datetime.now(UTC))
+        except Unavailable as outage:
+            text = PageText("", readable=False, reason=f"no {mode} fetch was made, through a fault on this machine")
+            return Copy(mode, text, outage=str(outage))
+
+    def _read(self, fetched: Fetched, fetched_at: datetime | None = None) -> Copy:
+        digest = None if fetched.body is None else sha256(fetched.body).hexdigest()
+        return Copy(fetched.mode, read_page(fetched, self._settings), fetched.status, digest, fetched_at)

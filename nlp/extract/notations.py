@@ -1,0 +1,62 @@
+"""Notations whose digits are no figures: dates, times, phone numbers, addresses, list numbers and markers."""
+
+import re
+
+_MONTH = (
+    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?"
+    r"|Nov(?:ember)?|Dec(?:ember)?)\b\.?"
+)
+_DASH = r"[-‐‑–—]"
+_DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"
+_DAYS = rf"{_DAY}(?:(?: ?{_DASH} ?| to | and | through ){_DAY})?"
+_YEAR = r"[12]\d{3}(?![.,]?\d)"
+_HOUR = r"\d\d?(?:[:.][0-5]\d)?"
+_STREET = (
+    r"(?:Street|St|Avenue|Ave|Road|Rd|Boulevard|Blvd|Lane|Ln|Drive|Dr|Way|Court|Ct|Place|Pl|Parkway|Pkwy|Highway|Hwy"
+    r"|Plaza|Terrace|Broadway)\b"
+)
+_DATES = (
+    rf"{_MONTH} (?:{_DAYS}(?![.,]?\d|\w)(?:,? {_YEAR})?|{_YEAR})",
+    rf"{_DAYS}\.?[ -](?:of )?{_MONTH}(?:[, -]{{1,2}}{_YEAR})?",
+    r"\d{4}[-/]\d\d?[-/]\d\d?(?:T[\d:.]{5,15}Z?)?",
+    r"\d\d?(?:-\d\d?-|/\d\d?/)(?:\d\d){1,2}\b|\d\d?/(?:19|20)\d\d\b",
+    rf"(?:19|20)\d\d(?:{_DASH}|/)\d\d\b(?![.,]\d|%)|FY ?\d{{2,4}}",
+    r"['’]\d\ds?\b|\d{4}['’′]s\b|(?:\d\d\d|[7-9])0['’]?s\b",
+    r"(?:(?<=their )|(?<=your )|(?<=his )|(?<=her )|(?<=the )|(?<=early )|(?<=late )|(?<=mid-))\d0s\b",
+    rf"\d{{1,5}}(?: ?{_DASH} ?\d{{1,5}})? ?(?:BCE?|AD|CE)\b|(?:AD|CE) \d{{1,4}}",
+)
+_TIMES = (
+    rf"{_HOUR}(?:(?: ?{_DASH} ?| to ){_HOUR})? ?(?:[ap]\.?m\b|[AP]\.?M\b|o['’]clock)",
+    r"\d\d?:\d\d(?:[:.]\d\d?)?\b",
+)
+_PHONES = (
+    r"(?:\+?\d{1,2}[-‑. ])?(?:\(\d{3}\) ?|\d{3}[-‑.])\d{3}[-‑. ]\d{4}\b",
+    rf"1{_DASH}8\d\d{_DASH}[\w‑-]{{7,12}}",
+    r"\+\d{1,3}(?:[ -]\(?\d{1,5}\)?){2,5}|(?<![.,])0\d{2,4}(?:[ -]\d{2,7}){1,3}|\d{3} \d{3} \d{4}\b",
+    r"(?i:call|dial|text|phone|tel|fax)[.:]? (?:\d{3}[ -]\d{3,4}|\d{3,6}(?= (?:or|if|for|to|imm|right)|[.,)]|$))",
+)
+_ADDRESSES = (
+    rf"\d{{1,5}} (?:(?:[A-Z][a-z]*\.?|\d+(?:st|nd|rd|th)) ){{1,3}}(?<!Hard )(?<!Wheel )(?<!State ){_STREET}",
+    r"\d{1,5} (?:Broadway|Ave|Avenue|Rue)\b",
+    r"(?<=, )[A-Z]{2} \d{5}(?:-\d{4})?\b|[A-Z]{1,2}\d\w? \d[A-Z]{2}\b|(?i:zip|postal|area)(?: code)?:? \d{3,6}",
+    r"(?:https?://|www\.)\S{1,2000}|10\.\d{4,5}/\S{1,200}|\d[\w.-]{0,60}(?:@\w|\.(?:com|org|net|io)\b)",
+)
+_NUMBERING = (
+    r"^\W{0,4}\d{1,3}(?:[.)]|\.\d\d?\.?(?= [A-Z][a-z]{3}))(?=\s+[^\sa-z]|\s+[a-z][A-Z]|$)",
+    r"^\d{1,3}\) |^\d\ufe0f?\u20e3|\(\d\)|(?<=[:;] )\d\)",
+    r"(?<=: )1\.(?= [A-Z])|(?<=[.;] )\d\.(?= [A-Z])",
+    r"\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,20}\]|[#№] ?\d+",
+)
+_SET_PHRASES = (
+    rf"24[/x]7(?:/365)?|\d\d?{_DASH}(?:in|on){_DASH}1\b|9-to-5\b|9/11\b",
+    r"[45]\d\d ?\([a-z]\)(?:\(\d+\))?|401 ?[kK]\b|403b\b|(?:529|1099|1040|1031)(?= (?i:plan|form|exch|acc|cont))",
+    r"(?i:one[- ](?:on|to|by)[- ]one|one or (?:more|the other)|day one)\b",
+)
+_MARKER_ON_A_WORD = r"\[\d{1,3}\]|(?<=[A-Za-z])\+\d\d?(?![\d%])"
+_WHOLE_WORDS = "|".join((*_DATES, *_TIMES, *_PHONES, *_ADDRESSES, *_NUMBERING, *_SET_PHRASES))
+_ANY = re.compile(rf"(?<![^\W_])(?:{_WHOLE_WORDS})|{_MARKER_ON_A_WORD}")
+
+
+def notation_spans(text: str) -> list[tuple[int, int]]:
+    """Where such notations stand, in order and without overlap."""
+    return [match.span() for match in _ANY.finditer(text)]

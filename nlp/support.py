@@ -1,0 +1,112 @@
+"""Reads whether a passage is about the same thing as a figure: supports, weak or coincidental (§8).
+
+The check matches numbers; this adds up signs of meaning. A shared word counts for more the closer it stands to both
+numbers. A number that measures something else is coincidental whatever stands around it.
+"""
+
+import re
+from bisect import bisect_left
+from itertools import pairwise
+from typing import NamedTuple
+
+from nlp.claim import Claim
+from nlp.extract.notations import notation_spans
+from nlp.index import PageIndex, Place
+from nlp.measures import counted_after, is_physical, measures_differ
+from nlp.qualifiers import read_qualifiers
+from nlp.surroundings import Surroundings, plans_at, surroundings
+from nlp.words import stems
+from study.figures import Support
+
+_NEAR_WORD = 0.5
+_PHRASE = 0.5
+_SAME_MEASURE = 1.0
+_NO_MEASURE = -0.5
+_SAME_UNIT = 0.3
+_SAME_PERIOD = 0.3
+_OTHER_NUMBER = 0.8
+_OTHER_NUMBER_REACH = 200
+_DIGIT = 0.5
+
+# The more a claim says, the more of its words stand near any number by chance, so the bar rises with it.
+_LOWEST_BAR, _HIGHEST_BAR, _BAR_PER_WEIGHT = 0.9, 2.8, 0.25
+_PLURAL = re.compile(r"\+? (?:[a-z]+ )?[a-z]{3,}s\b")
+
+
+class Reading(NamedTuple):
+    """How well one place on a page fits a claim. Readings compare by `rank`."""
+
+    support: Support
+    score: float
+
+    @property
+    def rank(self) -> tuple[bool, bool, float]:
+        """Higher for the better passage."""
+        return self.support is Support.SUPPORTS, self.support is Support.WEAK, self.score
+
+
+def read_support(claim: Claim, index: PageIndex, place: Place) -> Reading:
+    """Whether the value at `place` is about what the claim is about. It need not be the same number."""
+    start, end = place.first.start, place.last.end
+    around = surroundings(index.text, start, end)
+    close, near = set(stems(around.close)), stems(around.near)
+    in_sight = {*close, *near, *index.title_stems}
+    subject = claim.worth(close) + _NEAR_WORD * claim.worth(in_sight - close)
+    subject += _PHRASE * len(claim.phrases.intersection(pairwise(near)))
+    qualifiers = read_qualifiers(index.text, start, end, around.header)
+    measure = _measure_sign(claim, index.text, place, close)
+    score = subject + (measure or 0) + _number_signs(claim, index, place)
+    if claim.qualifiers.period and claim.qualifiers.period == qualifiers.period:
+        score += _SAME_PERIOD
+
+    bar = min(_HIGHEST_BAR, _LOWEST_BAR + _BAR_PER_WEIGHT * sum(claim.weights.values()))
+    if measure is None or (claim.has_subject and score < bar):
+        return Reading(Support.COINCIDENTAL, score)
+    named = not claim.names or not claim.names.isdisjoint(in_sight)
+    on_subject = subject >= bar / 2 and measure >= 0 if claim.has_subject else measure == _SAME_MEASURE
+    clear = named and on_subject and claim.qualifiers.agree_with(qualifiers) and _same_plan(claim, index, place, around)
+    return Reading(Support.SUPPORTS if clear else Support.WEAK, score)
+
+
+def _measure_sign(claim: Claim, text: str, place: Place, close: set[str]) -> float | None:
+    """What the page's unit or measure word adds; None if the number is another kind of quantity, or a date."""
+    if claim.figure.unit is not None:
+        return _SAME_UNIT
+    if place.last.unit is not None:
+        return None if claim.counted else 0
+    reach = max(0, place.first.start - 30)
+    at = place.first.start - reach
+    if any(
+        left <= at < right for left, right in notation_spans(text[reach : place.first.end + 40]) if left or not reach
+    ):
+        return None
+    theirs = counted_after(text, place.last.end)
+    if not claim.counted:
+        return 0
+    if not set(theirs).isdisjoint(claim.counted):
+        return _SAME_MEASURE
+    if theirs and measures_differ(claim.counted[0], theirs[0]):
+        return None
+    if theirs and _PLURAL.match(text, place.last.end):
+        return None if is_physical(claim.counted[0]) else 2 * _NO_MEASURE
+    # A table or a list of specifications names the measure first: "Seats | 20".
+    return _SAME_MEASURE / 2 if close.intersection(stems(" ".join(claim.counted))) else _NO_MEASURE
+
+
+def _number_signs(claim: Claim, index: PageIndex, place: Place) -> float:
+    """Chance seldom repeats a number of many digits, or sets the sentence's other numbers beside it."""
+    digits = sum(len(number.normalize().as_tuple().digits) for number in claim.figure.values)
+    is_whole = place.first is place.last and set(claim.figure.values) <= set(place.first.parts)
+    beside = 0
+    for number in claim.other_numbers:
+        holding = index.holding(number, None)
+        at = bisect_left(holding, place.first)
+        beside += any(
+            abs(value.start - place.first.start) < _OTHER_NUMBER_REACH for value in holding[max(0, at - 1) : at + 1]
+        )
+    return _DIGIT * min(3, digits - 1) * is_whole + _OTHER_NUMBER * min(2, beside)
+
+
+def _same_plan(claim: Claim, index: PageIndex, place: Place, around: Surroundings) -> bool:
+    theirs = plans_at(index.text, place.first.start, place.first.end, around.header) if claim.plans else None
+    return not theirs or not claim.plans.isdisjoint(theirs)
