@@ -128,7 +128,7 @@ class Fetcher:
         except (Overdue, Crashed):
             raise Unavailable("The browser did not start. `evidence doctor` checks it.") from None
         seconds = self._settings.timeout_seconds
-        with self._passage(self._machine.allow_hosts, seconds + GRACE_SECONDS) as passage:
+        with self._passage(self._machine.allow_hosts, seconds + 2 * GRACE_SECONDS) as passage:
             try:
                 arguments = url, passage.address, self._settings, self._user_agent
                 return child.call(seconds + GRACE_SECONDS, browser.render, *arguments)

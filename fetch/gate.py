@@ -17,7 +17,8 @@ from fetch.proxy import LOGIN_REFUSED
 from study.errors import Unavailable
 
 T = TypeVar("T")
-Reader, Writer = asyncio.StreamReader, asyncio.StreamWriter
+Reader = asyncio.StreamReader
+Writer = asyncio.StreamWriter
 
 _REQUEST = re.compile(rb"(?:CONNECT (?P<tunnel>\S+)|(?P<method>[A-Z]+) http://[^/\s]*(?P<path>/\S*)) HTTP/1\.1\r\n")
 _TARGET = re.compile(rb"\[?(?P<host>[\w.-]{1,254}|[\da-fA-F:.]{2,45}?)\]?(?::(?P<port>\d{1,5}))?")

@@ -3,8 +3,6 @@
 import io
 import logging
 
-from pypdf import PdfReader
-
 from fetch.markup import Markup
 
 # What pypdf gives for the typographic ligatures of many fonts. NFKC would also turn "49²" into "492".
@@ -13,6 +11,8 @@ _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi",
 
 def read_pdf(body: bytes) -> Markup | None:
     """The text of every page, or None if any of it cannot be read: half a document must not say "not found"."""
+    from pypdf import PdfReader  # Only the child pays for this import.
+
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)
     try:
         reader = PdfReader(io.BytesIO(body))

@@ -10,6 +10,7 @@ from fetch.child import Children, Crashed, Overdue
 from fetch.guard import AccessFailure
 from fetch.markup import Markup, read_markup
 from fetch.packing import unpack
+from fetch.pdf import read_pdf
 from fetch.readability import is_soft_404, why_unreadable
 from study.pages import Fetched, FetchMode, PageText
 from study.settings.fetch import FetchSettings
@@ -69,18 +70,12 @@ def _read(body: bytes, fetched: Fetched, settings: FetchSettings) -> tuple[Marku
 
 
 def _read_pdf(body: bytes, settings: FetchSettings) -> Markup:
-    markup = _under_deadline(settings, _pdf_markup, body)
+    markup = _under_deadline(settings, read_pdf, body)
     if markup is None:
         raise AccessFailure("a damaged or locked PDF")
     if not (text := _tidy(markup.text)):
         raise AccessFailure("a PDF without text")
     return Markup(text)
-
-
-def _pdf_markup(body: bytes) -> Markup | None:
-    from fetch.pdf import read_pdf  # Only the child pays for importing pypdf.
-
-    return read_pdf(body)
 
 
 def _tidy(text: str) -> str:

@@ -3,7 +3,6 @@
 import base64
 import re
 import time
-from collections import Counter
 from contextlib import suppress
 from importlib.resources import files
 from typing import Any
@@ -47,8 +46,9 @@ class Visit:
         self._settings = settings
         self._deadline = time.monotonic() + settings.timeout_seconds
         self._url, self._status, self._replies = "", 0, 0
+        self._document: str | None = None
         self._ending: Fetched | AccessFailure | None = None
-        self._sizes: Counter[str] = Counter()
+        self._sizes: dict[str, int] = {}
         self._under_way: set[Request] = set()
         self._page = page = context.new_page()
         page.add_init_script(files(__package__).joinpath("visit.js").read_text(encoding="utf-8"))
@@ -59,11 +59,11 @@ class Visit:
         self._devtools = devtools = context.new_cdp_session(page)
         self._frame = devtools.send("Page.getFrameTree")["frameTree"]["frame"]["id"]
         devtools.on("Fetch.requestPaused", self._paused)
+        devtools.on("Network.responseReceived", self._begin_count)
         devtools.on("Network.dataReceived", self._count)
         devtools.on("Network.loadingFailed", self._broken)
         devtools.send("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
         devtools.send("Fetch.enable", {"patterns": _INTERCEPTED})
-        self._document: str | None = None
 
     def load(self, url: str) -> Fetched:
         """The page as HTML in UTF-8, or the bytes of a file that is not HTML."""
@@ -156,7 +156,13 @@ class Visit:
         except Error:
             raise NotLoaded(self._url, "no complete HTTP reply") from None
 
+    def _begin_count(self, event: Event) -> None:
+        if event["response"]["url"].startswith("http"):  # Not the browser's own error page in a frame.
+            self._sizes[event["requestId"]] = 0
+
     def _count(self, event: Event) -> None:
+        if event["requestId"] not in self._sizes:
+            return
         self._sizes[event["requestId"]] += event["dataLength"]
         try:
             require_within(self._sizes[event["requestId"]], self._settings.max_bytes)
