@@ -5,6 +5,8 @@ from datetime import UTC, date, datetime
 from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
+from study.answers import AnswerState
+from study.collection import Route
 from study.figures import Label, Outcome, Support
 
 MONTHS = "January February March April May June July August September October November December"
@@ -45,6 +47,21 @@ LABELS: dict[str, str] = {
     Label.ABSENT: "No confirmed passage gives this figure for the same thing.",
     Label.UNLABELLED: "The classifier gave no usable reply.",
 }
+QUESTION_STATES = {
+    "answered": "Answered",
+    "no_overview": "No AI Overview",
+    "no_answer": "No answer",
+    "parse_failed": "Parse failed",
+    "never_opened": "Never opened",
+}
+ANSWER_STATES: dict[str, str] = {
+    AnswerState.WITH_FIGURES: "With figures",
+    AnswerState.WITHOUT_FIGURES: "Without figures",
+    AnswerState.EMPTY_TEXT: "Empty text",
+    AnswerState.EXTRACTION_FAILED: "Extraction failed",
+    AnswerState.PENDING: "Not checked yet",
+}
+ROUTES: dict[str, str] = {Route.BROWSER: "public interface", Route.API: "API", Route.IMPORT: "imported"}
 ENGINES = {"google": "Google AI Overviews", "chatgpt": "ChatGPT", "gemini": "Gemini"}
 
 
@@ -99,6 +116,11 @@ def lag(hours: float) -> str:
     size = abs(hours)
     amount, unit = (size * 60, "minute") if size < 2 else (size, "hour") if size < 72 else (size / 24, "day")
     return f"{counted(round(amount), unit)} {'before' if hours < 0 else 'after'} the answer"
+
+
+def asking_name(surface: str, wave: str, run: int) -> str:
+    """A surface's name, with the wave and run of an asking unless they are the first of the main wave."""
+    return ", ".join([surface, *[wave] * (wave != "main"), *[f"run {run}"] * (run > 1)])
 
 
 def surface_name(surface: str) -> str:

@@ -1,0 +1,1 @@
+"""What the evidence method adds to the report: its finding, tables, method and limits."""

@@ -1,0 +1,110 @@
+"""The top of the report: the finding in a sentence, the interval plot and the outcomes."""
+
+from collections.abc import Iterator
+
+from report.site import links
+from report.site.data import ReportData
+from report.site.parts import IntervalRow, Intervals, Lead, Link, Notice, StackRow, Stacks
+from report.site.tables import COLLAPSED_NOTE
+from report.site.wording import OUTCOMES, ROUTES, counted, listed, percent
+from study.figures import FOUND, Outcome
+
+NAMED_IN_FINDING = 4
+
+
+def lead(data: ReportData) -> Lead:
+    """The finding. Where most figures could not be checked, that is the finding."""
+    listed_figures, failures = _figures(data, *Outcome), _figures(data, Outcome.ACCESS_FAILURE)
+    if not listed_figures:
+        answered = data.main("answers")["state"].eq("answered").any()
+        return Lead("No figure has been checked." if answered else "No answer has been collected.")
+    browse = Link("See every figure and its evidence", links.figures_href(run="main"))
+    charts = (*_interval_plots(data), _outcome_bars(data))
+    if 2 * failures > listed_figures:
+        detail = (
+            f"For {failures:,} of {counted(listed_figures, 'figure')} the outcome is unknown: it is on no page that "
+            "could be read, and at least one cited page could not be. Unknown figures stay in the denominator, so the "
+            "shares below are lower bounds, and say more about our access than about the engines. "
+        )
+        return Lead(
+            "Most figures could not be checked, because cited pages could not be read.", (detail, browse), charts
+        )
+    answers = sum(estimate.n for estimate in data.find("primary"))
+    detail = (
+        f"The study looked for {counted(listed_figures, 'figure')}, from {counted(answers, 'answer')}, on the pages "
+        "that those answers cite. A figure that was not found there may still be right. "
+    )
+    return Lead(_finding(data), (detail, browse), charts)
+
+
+def access_notices(data: ReportData) -> Iterator[Notice]:
+    """Names the engines whose share is mostly a measure of our access, unless the finding says so of the whole."""
+    if 2 * _figures(data, Outcome.ACCESS_FAILURE) > _figures(data, *Outcome):
+        return
+    blocked = [
+        f"{data.name(found.surface)} ({found.count:,} of {found.n:,})"
+        for found in data.find("outcome", group="", subject=Outcome.ACCESS_FAILURE)
+        if found.count and 2 * found.count > found.n
+    ]
+    if blocked:
+        yield Notice(
+            "Mostly access failures",
+            f"Most figures of {listed(blocked)} could not be checked, because cited pages could not be read. "
+            "Read their share as a lower bound.",
+        )
+
+
+def _figures(data: ReportData, *outcomes: str) -> int:
+    return sum(found.count or 0 for found in data.find("outcome", group="") if found.subject in outcomes)
+
+
+def _finding(data: ReportData) -> str:
+    results = ((surface, data.one("primary", surface)) for surface in data.surfaces("primary"))
+    medians = {data.name(surface): found.value for surface, found in results if found and found.value is not None}
+    if not medians:
+        found, total = _figures(data, *FOUND), _figures(data, *Outcome)
+        return f"Too few answers for a median: {found:,} of {counted(total, 'figure')} found on the cited pages."
+    low, high = percent(min(medians.values())), percent(max(medians.values()))
+    if len(medians) > NAMED_IN_FINDING:
+        share = low if low == high else f"between {low} and {high}"
+        return (
+            f"Across {len(medians)} engines, {share} of the figures in a typical answer were found on the cited pages."
+        )
+    if low == high:
+        return f"In a typical answer from {listed(list(medians))}, {low} of the figures were found on the cited pages."
+    shares = listed([f"{percent(median)} for {name}" for name, median in medians.items()])
+    return f"In a typical answer, the share of figures found on the cited pages was {shares}."
+
+
+def _interval_plots(data: ReportData) -> Iterator[Intervals]:
+    """One plot a route, so that no axis invites a comparison across routes."""
+    routes: dict[str, list[IntervalRow]] = {}
+    for surface in data.surfaces("primary"):
+        rows = routes.setdefault(data.routes[surface], [])
+        if primary := data.one("primary", surface):
+            rows.append(IntervalRow(data.name(surface), primary, links.figures_href(engine=surface, run="main")))
+        readable = data.one("found_all_readable", surface)
+        if primary and readable and readable.value is not None and readable.n < primary.n:
+            rows.append(IntervalRow("all its pages readable", readable, secondary=True))
+    for route, rows in routes.items():
+        note = "The dot is the median answer, and the line its 95% bootstrap interval."
+        if any(row.secondary for row in rows):
+            note += " A hollow dot counts only the answers whose cited pages could all be read."
+        if any(row.estimate.value is not None and row.estimate.note for row in rows):
+            note += f" {COLLAPSED_NOTE}"
+        title = "Share of an answer's figures found on its cited pages"
+        yield Intervals(f"{title}: {ROUTES[route]}" if len(routes) > 1 else title, rows, note)
+
+
+def _outcome_bars(data: ReportData) -> Stacks:
+    rows = [
+        StackRow(
+            data.name(surface),
+            [found.count or 0 for found in data.find("outcome", surface=surface, group="")],
+            [links.figures_href(engine=surface, outcome=outcome, run="main") for outcome in Outcome],
+        )
+        for surface in data.surfaces("outcome")
+    ]
+    note = "Here every figure counts once, so long answers weigh more than in the median."
+    names = [OUTCOMES[outcome].name for outcome in Outcome]
+    return Stacks("What became of each figure", names, rows, note, unit="figure", fills=list(Outcome))

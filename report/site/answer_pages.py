@@ -1,0 +1,129 @@
+"""Turns the views' rows back into answers with their evidence, one answer at a time."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import pandas as pd
+
+from report.site import links
+from report.site.answer import AnswerView, Evidence, Remark, Snapshot
+from report.site.data import ByAnswer, Record, ReportData, records
+from report.site.deviations import outcome_name
+from report.site.parts import Link, Notice
+from report.site.wording import asking_name, day, moment
+from study.answers import AnswerState, AnswerStatus, Citation, ParsedAnswer, Segment
+from study.collection import Route
+from study.figures import Classification, Figure, Label, NearValue, Outcome, Support, Verdict
+from study.pages import FetchMode
+
+RELATED = 8
+_FIGURE = ("figure_id", "text", "segment", "start", "sentence", "unit")
+_VERDICT = ("outcome", "citation", "quote", "matched", "support", "soft_404_only", "nearest")
+_LABEL = ("label", "label_citation", "label_quote", "label_figure", "calculation", "unconfirmed")
+_SNAPSHOT = ("mode", "readable", "fetched_at", "status", "sha256", "reason", "soft_404")
+_STATE_NOTICES = {
+    AnswerState.PENDING: Notice("Work is pending", "This answer is not wholly checked, and counts toward no share."),
+    AnswerState.EXTRACTION_FAILED: Notice("Extraction failed", "Its figures could not be listed, so it has no share."),
+    AnswerState.WITHOUT_FIGURES: Notice("No figures", "The instrument listed none, so this answer has no share."),
+}
+
+
+def answer_views(data: ReportData, moves: Sequence[pd.DataFrame]) -> Iterator[tuple[str, AnswerView]]:
+    """Each answer's id and what its page shows. `moves` are the moved outcomes of each corrected analysis."""
+    citations = data.view("citations")
+    fetched = data.view("pages").dropna(subset=["mode"])[["page_id", *_SNAPSHOT]]
+    fetches = citations[["answer_id", "citation", "page_id", "lag_hours", "late"]].merge(fetched, on="page_id")
+    segments = ByAnswer(data.view("segments"), ["text", "citations", "flagged", "context"])
+    cited = ByAnswer(citations, ["citation", "url", "site", "title"])
+    snapshots = ByAnswer(fetches, ["citation", "lag_hours", "late", *_SNAPSHOT])
+    figures = ByAnswer(data.view("figures"), [*_FIGURE, *_VERDICT, *_LABEL])
+    remarks = _remarks(data, moves)
+    answers = records(data.view("answers").drop(columns="text"))
+    siblings: defaultdict[tuple[int, str], list[Record]] = defaultdict(list)
+    for answer in answers:
+        if answer["state"] == "answered":
+            siblings[_occasion(answer)].append(answer)
+    for answer in answers:
+        key = answer["answer_id"]
+        sources = cited[key]
+        parsed = ParsedAnswer(
+            AnswerStatus(answer["state"]),
+            tuple(Segment(**row | {"citations": tuple(json.loads(row["citations"]))}) for row in segments[key]),
+            tuple(Citation(row["url"], row["site"], row["title"]) for row in sources),
+        )
+        others = islice((other for other in siblings[_occasion(answer)] if other is not answer), RELATED)
+        view = AnswerView(
+            answer["question"],
+            parsed,
+            [_evidence(row, remarks.get(row["figure_id"], ())) for row in figures[key]],
+            _snapshots(snapshots[key], len(sources)),
+            facts=_facts(data, answer),
+            notices=[*_notices(answer)],
+            related=[Link(_name(data, other), links.answer_href(other["answer_id"])) for other in others],
+        )
+        yield key, view
+
+
+def _occasion(answer: Record) -> tuple[int, str]:
+    """Answers are neighbours when they share a question and a wave. The repeat belongs with the main run."""
+    return answer["question_position"], "main" if answer["wave_kind"] == "repeat" else answer["wave"]
+
+
+def _name(data: ReportData, answer: Record) -> str:
+    return asking_name(data.name(answer["surface"]), answer["wave"], answer["run"])
+
+
+def _facts(data: ReportData, answer: Record) -> list[str]:
+    when = answer["answered_at"] and (day if answer["route"] == Route.IMPORT else moment)(answer["answered_at"])
+    route = {Route.IMPORT: "imported", Route.MANUAL: "asked by hand"}.get(answer["asked_by"])
+    return [fact for fact in (_name(data, answer), answer["model"], route, when, answer["sector"]) if fact]
+
+
+def _notices(answer: Record) -> Iterator[Notice]:
+    if answer["state"] == AnswerStatus.NO_OVERVIEW:
+        yield Notice("No AI Overview", "The results page showed none. That is a complete observation, and not 0%.")
+    if answer["state"] == AnswerStatus.PARSE_FAILED:
+        yield Notice("Parse failed", "The reply is saved, but the parser could not read it. It has no share.")
+    if answer["answer_state"] in _STATE_NOTICES:
+        yield _STATE_NOTICES[answer["answer_state"]]
+    if answer["wave_kind"] != "main":
+        yield Notice("Outside the main result", f"This is a {answer['wave_kind']} asking, and is never pooled with it.")
+    if answer["exit_doubtful"]:
+        yield Notice("An exit check failed", "The next check of the network exit after this answer did not pass.")
+    if answer["sponsored_in_answer"]:
+        yield Notice("Sponsored", "The answer holds a “Sponsored” label. The shares are also given without it.")
+
+
+def _snapshots(rows: list[Record], citations: int) -> list[list[Snapshot]]:
+    snapshots: list[list[Snapshot]] = [[] for _ in range(citations)]
+    for row in rows:
+        hours = None if row["mode"] == FetchMode.SUPPLIED else row["lag_hours"]
+        snapshot = Snapshot(**{name: row[name] for name in _SNAPSHOT}, hours_after=hours, late=bool(row["late"]))
+        snapshots[row["citation"]].append(snapshot)
+    return snapshots
+
+
+def _evidence(row: Record, remarks: Sequence[Remark]) -> Evidence:
+    figure = Figure(row["text"], row["segment"], row["start"], row["sentence"], (), row["unit"])
+    verdict = row["outcome"] and Verdict(
+        Outcome(row["outcome"]),
+        row["citation"],
+        row["quote"],
+        row["matched"],
+        row["support"] and Support(row["support"]),
+        row["soft_404_only"],
+        tuple(NearValue(**near) for near in json.loads(row["nearest"] or "[]")),
+    )
+    labelled = row["label"] and Classification(Label(row["label"]), *(row[name] for name in _LABEL[1:]))
+    return Evidence(figure, verdict, labelled, tuple(remarks))
+
+
+def _remarks(data: ReportData, moves: Sequence[pd.DataFrame]) -> dict[str, list[Remark]]:
+    remarks: defaultdict[str, list[Remark]] = defaultdict(list)
+    for number, moved in enumerate(moves, start=1):
+        for move in records(moved.dropna(subset=["figure_id"])):
+            title = f"In corrected analysis {number}"
+            remarks[move["figure_id"]].append(Remark(title, f"{outcome_name(move['corrected'])}.", move["quote"]))
+    return remarks

@@ -1,0 +1,94 @@
+"""Builds the whole site from one `ReportData`. The same data gives the same bytes."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from report.evidence import site as evidence
+from report.evidence.method import instrument
+from report.site import design, links, lists, notices
+from report.site.answer import render_answer
+from report.site.answer_pages import answer_views
+from report.site.data import ReportData
+from report.site.deviations import deviations_page, moved_outcomes
+from report.site.folder import write_folder
+from report.site.parts import Contribution, Items, Link, Page, Section
+from report.site.render import Shell, asset, render
+from report.site.wording import listed
+
+CONTRIBUTORS: dict[str, Callable[[ReportData], Contribution]] = {
+    "evidence": evidence.contribute,
+}
+
+
+def build_site(data: ReportData, folder: Path) -> Path:
+    """Write the report into a folder, in place of an earlier one, and return its first page."""
+    write_folder(folder, site_files(data))
+    return folder / "index.html"
+
+
+def site_files(data: ReportData) -> Iterator[tuple[str, str]]:
+    """Each file's path within the site, and its text."""
+    contributions = {template: contribute(data) for template, contribute in CONTRIBUTORS.items()}
+    own = contributions.pop(data.settings.template, Contribution())
+    others = {links.anchor(other.name): other for other in contributions.values() if other.sections}
+    everyone = [own, *others.values()]
+    moves = [moved_outcomes(data, corrected) for corrected in data.corrections]
+    further = [
+        *(page for contribution in everyone for page in contribution.pages),
+        *deviations_page(data, moves),
+        _method_page(data, everyone),
+    ]
+    has_figures = not data.view("figures").empty
+    menu = [
+        Link("Findings", "index.html"),
+        *(Link(other.name, f"{name}.html") for name, other in others.items()),
+        *[Link("Figures", "figures.html")] * has_figures,
+        Link("Answers", "answers.html"),
+        *(Link(page.title, f"{page.name}.html") for page in further),
+    ]
+    shell = _shell(data, menu)
+    first = replace(own, notices=[*notices.notices(data), *own.notices], sections=[*own.sections, _limits(data, [own])])
+    yield _page(shell, Page("index", data.settings.title, first.sections), first, _byline(data))
+    for name, other in others.items():
+        yield _page(shell, Page(name, other.name, other.sections), other)
+    for page in further:
+        yield _page(shell, page, Contribution())
+    yield "assets/report.css", asset("report.css")
+    yield from lists.answer_lists(data, shell)
+    if has_figures:
+        yield "assets/finder.js", asset("finder.js")
+        yield from lists.figure_list(data, shell)
+    for answer_id, view in answer_views(data, moves):
+        yield links.answer_href(answer_id), render_answer(view, shell, root="../")
+
+
+def _page(shell: Shell, page: Page, top: Contribution, byline: Sequence[str] = ()) -> tuple[str, str]:
+    name = f"{page.name}.html"
+    return name, render("page.html", shell, here=name, page=page, lead=top.lead, notices=top.notices, byline=byline)
+
+
+def _shell(data: ReportData, menu: Sequence[Link]) -> Shell:
+    footer = f"{data.analysis.capitalize()} analysis."
+    if data.view("answers")["instrument"].notna().any():
+        footer += f" Instrument: {instrument(data)}."
+    settings = data.settings
+    return Shell(settings.title, tuple(menu), tuple(notices.banners(data)), footer, settings.statistics.small_cell)
+
+
+def _byline(data: ReportData) -> list[str]:
+    facts = [listed(data.settings.authors), design.period(data, data.main("answers")), f"{data.analysis} analysis"]
+    if data.view("answers")["instrument"].notna().any():
+        facts.append(f"instrument {instrument(data)}")
+    return [fact[0].upper() + fact[1:] for fact in facts if fact]
+
+
+def _limits(data: ReportData, contributions: Sequence[Contribution]) -> Section:
+    limits = [limit for contribution in contributions for limit in contribution.limits]
+    return Section("What this does not show", [Items([design.scope(data), *limits])])
+
+
+def _method_page(data: ReportData, contributions: Sequence[Contribution]) -> Page:
+    own = [section for contribution in contributions for section in contribution.method]
+    sections = [*design.design(data), *own, _limits(data, contributions)]
+    return Page("method", "Method", sections, "Written from the study's settings and its record.")

@@ -1,0 +1,102 @@
+"""All that a report is made from: the settings and the analysts' views as data frames."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from report.site.wording import surface_name
+from study.collection import Route
+from study.estimates import Estimate
+from study.settings.study_file import Settings
+
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class ReportData:
+    """One analysis of a study. `corrections` are the later ones, which are shown beside it and never in its place."""
+
+    settings: Settings
+    seed: int
+    views: Mapping[str, pd.DataFrame]
+    analysis: str = "exploratory"
+    derived_at: datetime | None = None
+    stale: bool = False
+    """The data has changed since the results were computed."""
+    corrections: Sequence["ReportData"] = ()
+
+    def view(self, name: str) -> pd.DataFrame:
+        """One of the analysts' views."""
+        return self.views[name]
+
+    def main(self, name: str) -> pd.DataFrame:
+        """The rows of a view that count toward the results: no trial, repeat or probe."""
+        rows = self.views[name]
+        return rows[rows["wave_kind"] == "main"]
+
+    def find(
+        self, measure: str, *, surface: str | None = None, group: str | None = None, subject: str | None = None
+    ) -> list[Estimate]:
+        """A measure's results, in the order in which they were computed. None matches anything."""
+        return [
+            found
+            for found in self._results[measure].values()
+            if surface in (None, found.surface) and group in (None, found.group) and subject in (None, found.subject)
+        ]
+
+    def one(self, measure: str, surface: str, group: str = "", subject: str = "") -> Estimate | None:
+        """One result, if it was computed."""
+        return self._results[measure].get((surface, group, subject))
+
+    def surfaces(self, measure: str) -> list[str]:
+        """The surfaces that have a measure, in the order of asking, which is no ranking."""
+        measured = {surface for surface, _, _ in self._results[measure]}
+        return [surface for surface in self.routes if surface in measured]
+
+    def name(self, surface: str) -> str:
+        """What the report calls a surface. An imported engine keeps the name that it came with."""
+        return surface_name(surface) if self.routes.get(surface) == Route.BROWSER else surface
+
+    @cached_property
+    def routes(self) -> dict[str, str]:
+        """Each surface's route."""
+        return {row["surface"]: row["route"] for row in records(self.views["surfaces"])}
+
+    @cached_property
+    def _results(self) -> defaultdict[str, dict[tuple[str, str, str], Estimate]]:
+        results: defaultdict[str, dict[tuple[str, str, str], Estimate]] = defaultdict(dict)
+        for row in records(self.views["results"][[field.name for field in fields(Estimate)]]):
+            found = Estimate(**row | {name: row[name] or "" for name in ("surface", "group", "subject")})
+            results[found.measure][found.surface, found.group, found.subject] = found
+        return results
+
+
+def records(frame: pd.DataFrame) -> list[Record]:
+    """A frame's rows as plain Python values, with None for what is missing."""
+    rows: list[Record] = pa.Table.from_pandas(frame, preserve_index=False).to_pylist()
+    return rows
+
+
+class ByAnswer:
+    """A view's rows, an answer at a time. They stay in columns until asked for, so memory stays small."""
+
+    def __init__(self, frame: pd.DataFrame, columns: Sequence[str]) -> None:
+        codes, answers = pd.factorize(frame["answer_id"])
+        rows = frame[list(columns)]
+        if not pd.Index(codes).is_monotonic_increasing:
+            rows = rows.take(codes.argsort(kind="stable"))
+        self._table = pa.Table.from_pandas(rows, preserve_index=False)
+        sizes = pd.Series(codes).value_counts().sort_index()
+        self._places = dict(zip(answers, zip(sizes.cumsum() - sizes, sizes, strict=True), strict=True))
+
+    def __getitem__(self, answer_id: str) -> list[Record]:
+        if answer_id not in self._places:
+            return []
+        rows: list[Record] = self._table.slice(*self._places[answer_id]).to_pylist()
+        return rows

@@ -1,0 +1,114 @@
+"""The two ways into the evidence: every question with its answers, and the figures to search and filter."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+import pandas as pd
+
+from report.site import links
+from report.site.data import Record, ReportData, records
+from report.site.render import Shell, render
+from report.site.wording import ANSWER_STATES, LABELS, PENDING, QUESTION_STATES, STATES, SUPPORTS, asking_name
+from study.answers import AnswerState
+from study.figures import FOUND
+
+ASKINGS_A_PAGE = 900
+FIGURES_A_FILE = 10_000
+EXCERPT = 140
+"""Characters of its sentence that a figure's row keeps on each side, so that one long sentence is not copied whole."""
+
+
+class Chip(NamedTuple):
+    """One asking in the list of answers."""
+
+    name: str
+    href: str | None
+    summary: str
+    counts: dict[str, int]
+
+
+def answer_lists(data: ReportData, shell: Shell) -> Iterator[tuple[str, str]]:
+    """The list of questions and answers as plain pages, which need no script."""
+    states = data.view("answers")[["answer_id", "answer_state"]]
+    frame = data.view("frame").merge(states, on="answer_id", how="left", indicator="recorded")
+    askings = records(frame.sort_values("question_position", kind="stable"))
+    figures = data.view("figures")
+    outcomes: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for answer_id, outcome in zip(figures["answer_id"], figures["outcome"].fillna(PENDING), strict=True):
+        outcomes[answer_id][outcome] += 1
+    starts = range(0, max(len(askings), 1), ASKINGS_A_PAGE)
+    names = ["answers.html", *(f"answers-{number}.html" for number in range(2, len(starts) + 1))]
+    for name, start in zip(names, starts, strict=True):
+        grouped = groupby(askings[start : start + ASKINGS_A_PAGE], key=lambda row: row["question_position"])
+        questions = [list(rows) for _, rows in grouped]
+        chips = [[_chip(data, row, outcomes[row["answer_id"]]) for row in rows] for rows in questions]
+        listed = [(rows[0], own) for rows, own in zip(questions, chips, strict=True)]
+        yield name, render("answers.html", shell, here="answers.html", questions=listed, pages=names, page=name)
+
+
+def figure_list(data: ReportData, shell: Shell) -> Iterator[tuple[str, str]]:
+    """The page of figures, and its rows in several scripts, since a page opened from a disk may load nothing else."""
+    figures = data.view("figures")
+    starts = range(0, len(figures), FIGURES_A_FILE)
+    scripts = [f"assets/figures-{number}.js" for number in range(1, len(starts) + 1)]
+    for script, start in zip(scripts, starts, strict=True):
+        yield script, f"addFigures({_packed(data, figures.iloc[start : start + FIGURES_A_FILE])});\n"
+    readings = {*figures["label"].dropna().unique(), *figures["support"].dropna().unique()}
+    outcomes = {*figures["outcome"].fillna(PENDING).unique()}
+    facets = {
+        "engine": {surface: data.name(surface) for surface in figures["surface"].unique()},
+        "outcome": {state: term.name for state, term in STATES.items() if state in outcomes},
+        "reading": {term: term.capitalize() for term in (*SUPPORTS, *LABELS) if term in readings},
+        "sector": {sector: sector for sector in sorted(figures["sector"].unique()) if sector},
+        "run": {kind: kind.capitalize() for kind in figures["wave_kind"].unique()},
+    }
+    yield "figures.html", render("figures.html", shell, here="figures.html", facets=facets, scripts=scripts)
+
+
+def _chip(data: ReportData, asking: Record, counts: Counter[str]) -> Chip:
+    state = asking["answer_state"]
+    if state == AnswerState.WITH_FIGURES:
+        summary = f"{sum(counts[outcome] for outcome in FOUND):,} of {counts.total():,} found"
+    else:
+        summary = ANSWER_STATES.get(state) or QUESTION_STATES[asking["state"]]
+    return Chip(
+        asking_name(data.name(asking["surface"]), asking["wave"], asking["run"]),
+        links.answer_href(asking["answer_id"]) if asking["recorded"] == "both" else None,
+        summary,
+        {state: counts[state] for state in STATES if counts[state]},
+    )
+
+
+def _packed(data: ReportData, figures: pd.DataFrame) -> str:
+    """Rows as numbers into one list of strings: small to load, and each string is searched once."""
+    strings: dict[str, int] = {}
+    rows = []
+    for row in records(figures.drop(columns=["nearest", "quote", "label_quote"])):
+        page, _, anchor = links.figure_href(row["figure_id"]).partition("#")
+        fields = {
+            "page": page,
+            "anchor": anchor,
+            "text": row["text"],
+            "sentence": _excerpt(row["sentence"], row["text"]),
+            "asking": asking_name(data.name(row["surface"]), row["wave"], row["run"]),
+            "question": row["question"][: 2 * EXCERPT],
+            "site": (row["url"] or "//").split("/")[2],
+            "engine": row["surface"],
+            "outcome": row["outcome"] or PENDING,
+            "reading": row["label"] or row["support"] or "",
+            "sector": row["sector"],
+            "run": row["wave_kind"],
+        }
+        rows += [strings.setdefault(value, len(strings)) for value in fields.values()]
+    return json.dumps({"fields": list(fields), "strings": list(strings), "rows": rows}, separators=(",", ":"))
+
+
+def _excerpt(sentence: str, text: str) -> str:
+    if len(sentence) <= 2 * EXCERPT:
+        return sentence
+    at = links.whole_at(sentence, text) or 0
+    start, end = max(0, at - EXCERPT), at + len(text) + EXCERPT
+    return "…" * (start > 0) + sentence[start:end] + "…" * (end < len(sentence))

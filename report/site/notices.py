@@ -1,0 +1,73 @@
+"""What a reader must know about the state of a study and its collection, whatever its template."""
+
+from collections.abc import Iterator
+
+from report.site.data import ReportData
+from report.site.parts import Code, Link, Notice
+from report.site.wording import counted, listed
+from study.answers import AnswerState
+from study.collection import Route
+
+
+def banners(data: ReportData) -> Iterator[str]:
+    """The line above every page, so that no page can be passed on without it."""
+    clock = "The study ran on a simulated clock: its dates and times are not real." * bool(
+        data.settings.simulated_clock
+    )
+    if line := " ".join(filter(None, [data.settings.notice.strip(), clock])):
+        yield line
+
+
+def notices(data: ReportData) -> Iterator[Notice]:
+    """The notices at the top of the first page."""
+    yield from _unfinished(data)
+    yield from _collection(data)
+    deviations, corrections = int(data.view("register")["kind"].eq("deviation").sum()), len(data.corrections)
+    if deviations or corrections:
+        beside = " A corrected analysis stands beside it." * bool(corrections)
+        text = f"This page shows the {data.analysis} result.{beside} "
+        yield Notice(counted(deviations, "deviation"), (text, Link("See what changed", "deviations.html"), "."))
+
+
+def _unfinished(data: ReportData) -> Iterator[Notice]:
+    frame, waves, jobs = data.view("frame"), data.view("waves"), data.view("jobs")
+    open_waves = waves.loc[~waves["done"].fillna(False), "wave"]
+    unasked = frame["wave"].isin(open_waves) & frame["state"].isin(["never_opened", "no_answer"])
+    failed = jobs["state"] == "failed"
+    waiting = [
+        f"{counted(int(count), noun)} {what}"
+        for count, noun, what in (
+            (unasked.sum(), "question", "to ask"),
+            (data.view("answers")["answer_state"].eq(AnswerState.PENDING).sum(), "answer", "to check"),
+            ((~failed).sum(), "job", "to run"),
+        )
+        if count
+    ]
+    if waiting or data.stale:
+        remains = f"Still open: {listed(waiting)}." if waiting else "The results are older than the data."
+        yield Notice("Work is pending", f"{remains} The numbers are provisional, and leave out what is not done.")
+    if failed.any():
+        text = ("What depends on them is missing from the results. ", Code("evidence status"), " gives the causes.")
+        yield Notice(f"{counted(int(failed.sum()), 'job')} failed", text)
+
+
+def _collection(data: ReportData) -> Iterator[Notice]:
+    if doubtful := int(data.view("answers")["exit_doubtful"].sum()):
+        yield Notice(
+            "An exit check failed",
+            f"{counted(doubtful, 'answer')} came between the last good check of the network exit and a failed one, "
+            "perhaps from another place. Such answers are counted, and flagged on their own pages.",
+        )
+    citations = data.view("citations")
+    if late := citations.loc[citations["late"].fillna(False), "page_id"].nunique():
+        yield Notice(
+            "Late fetches",
+            f"{counted(late, 'cited page')} had not been fetched {data.settings.fetch.within_hours:g} hours after an "
+            "answer that cites it, and may have changed in between. Each answer's page gives the times.",
+        )
+    attempts = data.view("attempts")
+    if (profiles := attempts.loc[attempts["route"] == Route.BROWSER, "profile"].nunique()) > 1:
+        yield Notice(
+            "Several browser profiles",
+            f"The questions were asked from {profiles} browser profiles, not from the one that the method plans.",
+        )
