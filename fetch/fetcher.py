@@ -57,6 +57,10 @@ class Fetcher:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """End the browsers. Fetches under way, and any that follow, raise `Unavailable`."""
         self._pace.stop()
         self._gate.close()
         self._browsers.stop()

@@ -154,6 +154,8 @@ class Gate:
     def close(self) -> None:
         """End the thread. Fetches still under way meet an outage, so that no publisher is blamed."""
         with self._lock:
+            if self._loop.is_closed():
+                return
             while self._open:
                 passage = self._open.pop()
                 passage.outage = Unavailable("The fetcher has stopped.")

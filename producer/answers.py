@@ -8,7 +8,7 @@ from db.blobs import name_hash
 from db.tables.derived import Analysis, Answer, Citation
 from db.tables.plan import Block, Turn
 from db.tables.raw import Attempt, Link, Page, Supplied
-from fetch.address import host_of, normalise
+from fetch.address import host_of, normalise, site_of
 from study.answers import AnswerState, AnswerStatus
 
 
@@ -67,5 +67,5 @@ def _give_pages(session: Session, attempt_id: int, scope: str, citations: list[C
             if new and scope == pages.OFFLINE:
                 pages.save_snapshots(session, page_ids[url], [(clock.now(session), pages.NOT_SUPPLIED)])
             elif new:
-                jobs.add(session, "fetch", page_ids[url], queue=jobs.FETCH, lane=f"host:{host_of(url)[:255]}")
+                jobs.add(session, "fetch", page_ids[url], queue=jobs.FETCH, lane=f"site:{site_of(url)}")
         citation.page_id = page_ids[url]
