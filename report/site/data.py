@@ -29,6 +29,8 @@ class ReportData:
     derived_at: datetime | None = None
     stale: bool = False
     """The data has changed since the results were computed."""
+    jobs_waiting: int = 0
+    jobs_failed: int = 0
     corrections: Sequence["ReportData"] = ()
 
     def view(self, name: str) -> pd.DataFrame:

@@ -1,26 +1,15 @@
 """The report's addresses. They come from what was asked and said, never from row ids, so they outlive a rebuild."""
 
-import hashlib
 import re
 from urllib.parse import quote as escape
 from urllib.parse import urlencode
 
-_PLAIN = re.compile("[a-z0-9][a-z0-9_-]*")
 _WEB = re.compile(r"https?://[^\s/?#]", re.IGNORECASE)
 _LOCAL = re.compile(r"#|(answers/)?[a-z0-9_-]+\.html($|#)")
 _BREAK = re.compile(r" \| |\n")
 _INSIDE = re.compile(r"(?<=\d)[.,]?\d|(?<=\d[.,])\d")  # A place within a number.
 _WORD = re.compile(r"\s*\S+\s*")
-SLUG_LENGTH = 80
 CONTEXT_WORDS = 3
-
-
-def slug(name: str) -> str:
-    """A name that is safe in a file's name. Two names that differ, if only in case, get different ones."""
-    if _PLAIN.fullmatch(name) and len(name) <= SLUG_LENGTH:
-        return name
-    digest = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:6]
-    return f"{anchor(name)[:SLUG_LENGTH]}-{digest}".lstrip("-")
 
 
 def anchor(title: str) -> str:
@@ -30,7 +19,7 @@ def anchor(title: str) -> str:
 
 def answer_href(answer_id: str) -> str:
     """The page of one answer, from the top of the site."""
-    return f"answers/{slug(answer_id)}.html"
+    return f"answers/{answer_id}.html"
 
 
 def figure_href(figure_id: str) -> str:

@@ -30,25 +30,24 @@ def notices(data: ReportData) -> Iterator[Notice]:
 
 
 def _unfinished(data: ReportData) -> Iterator[Notice]:
-    frame, waves, jobs = data.view("frame"), data.view("waves"), data.view("jobs")
+    frame, waves = data.view("frame"), data.view("waves")
     open_waves = waves.loc[~waves["done"].fillna(False), "wave"]
     unasked = frame["wave"].isin(open_waves) & frame["state"].isin(["never_opened", "no_answer"])
-    failed = jobs["state"] == "failed"
     waiting = [
         f"{counted(int(count), noun)} {what}"
         for count, noun, what in (
             (unasked.sum(), "question", "to ask"),
             (data.view("answers")["answer_state"].eq(AnswerState.PENDING).sum(), "answer", "to check"),
-            ((~failed).sum(), "job", "to run"),
+            (data.jobs_waiting, "job", "to run"),
         )
         if count
     ]
     if waiting or data.stale:
         remains = f"Still open: {listed(waiting)}." if waiting else "The results are older than the data."
         yield Notice("Work is pending", f"{remains} The numbers are provisional, and leave out what is not done.")
-    if failed.any():
+    if data.jobs_failed:
         text = ("What depends on them is missing from the results. ", Code("evidence status"), " gives the causes.")
-        yield Notice(f"{counted(int(failed.sum()), 'job')} failed", text)
+        yield Notice(f"{counted(data.jobs_failed, 'job')} failed", text)
 
 
 def _collection(data: ReportData) -> Iterator[Notice]:

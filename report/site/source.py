@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from db.frames import Frames
 from db.tables.derived import Analysis, AnalysisKind
 from db.tables.plan import Study
+from db.tables.work import Job, JobState
 from report.site.data import ReportData
 
 
@@ -16,7 +17,14 @@ def read_report(session: Session) -> ReportData:
     study = session.get_one(Study, 1)
     corrected = session.scalars(select(Analysis).filter_by(kind=AnalysisKind.CORRECTED).order_by(Analysis.id)).all()
     headline = _analysis(session, study, session.get_one(Analysis, study.analysis_id))
-    return replace(headline, corrections=[_analysis(session, study, analysis) for analysis in corrected])
+    # A statistics job may still be queued for results that are already up to date; `stale` tells when they are not.
+    jobs = select(func.count()).select_from(Job).where(Job.state != JobState.DONE, Job.kind != "statistics")
+    return replace(
+        headline,
+        jobs_waiting=session.scalar(jobs.where(Job.state != JobState.FAILED)) or 0,
+        jobs_failed=session.scalar(jobs.where(Job.state == JobState.FAILED)) or 0,
+        corrections=[_analysis(session, study, analysis) for analysis in corrected],
+    )
 
 
 def _analysis(session: Session, study: Study, analysis: Analysis) -> ReportData:
