@@ -15,7 +15,6 @@ import httpx
 from pydantic import BaseModel, Field, ValidationError
 
 from study.anchors import KNOWLEDGE_GRAPH, WIKIDATA, AnchorState, Snapshot
-from study.errors import BadInput
 from study.machine import Machine
 from study.text import storable
 from study.version import VERSION
@@ -32,14 +31,8 @@ class Reply:
 
     body: bytes | None
     problem: str | None = None
-
-
-def knowledge_graph_key() -> str:
-    """The key from the environment."""
-    key = os.environ.get(KEY_VARIABLE, "").strip()
-    if not (key and key.isascii() and key.isprintable()):
-        raise BadInput(f"An anchor searches the Knowledge Graph, so {KEY_VARIABLE} must hold a Google API key.")
-    return key
+    passing: bool = False
+    """The problem may be gone in a moment."""
 
 
 def look_up(source: str, query: str, machine: Machine, *, language: str, contact: str) -> Reply:
@@ -50,10 +43,9 @@ def look_up(source: str, query: str, machine: Machine, *, language: str, contact
     if source == WIKIDATA:
         parameters = {"action": "wbgetentities", "ids": query, "props": "info|claims", "format": "json"}
         return _get(f"{address}/w/api.php", parameters, headers)
-    try:
-        headers["X-Goog-Api-Key"] = knowledge_graph_key()
-    except BadInput as error:
-        return Reply(None, str(error))
+    headers["X-Goog-Api-Key"] = key = os.environ.get(KEY_VARIABLE, "").strip()
+    if not (key and key.isascii() and key.isprintable()):
+        return Reply(None, f"{KEY_VARIABLE} does not hold a Google API key")
     return _get(f"{address}/v1/entities:search", {"query": query, "languages": language, "limit": "20"}, headers)
 
 
@@ -66,13 +58,14 @@ def _get(url: str, parameters: Mapping[str, str], headers: Mapping[str, str]) ->
             "GET", url, params=parameters, headers=headers, timeout=SECONDS, trust_env=remote, verify=_tls()
         ) as reply:
             if not reply.is_success:
-                return Reply(None, f"HTTP {reply.status_code}")  # Its body can quote the key.
+                # Its body can quote the key, so it is not kept.
+                return Reply(None, f"HTTP {reply.status_code}", reply.is_server_error or reply.status_code == 429)
             for chunk in reply.iter_bytes():
                 body += chunk
                 if len(body) > MAX_REPLY_BYTES or time.monotonic() > deadline:
                     return Reply(None, f"the reply is over {MAX_REPLY_BYTES:,} bytes or took over {SECONDS} s")
     except (httpx.HTTPError, httpx.InvalidURL) as error:
-        return Reply(None, f"no reply ({type(error).__name__})")
+        return Reply(None, f"no reply ({type(error).__name__})", passing=True)
     return Reply(bytes(body))
 
 

@@ -19,7 +19,7 @@ MAX_NAME_CHARACTERS = 200
 _REQUIRED = {"question": ("questions", "question text", "prompt", "prompts", "prompt text", "query", "queries", "text")}
 _OPTIONAL = {
     "id": ("key", "question id", "prompt id", "query id", "qid"),
-    "sector": ("cluster", "category", "group"),
+    "sector": ("cluster", "category", "group", "intent", "intent cluster"),
 }
 # In a sentence a space follows the sign, or digits stand on both sides of it.
 _DELIMITER = re.compile(r"(?<!\d)[,;|](?! )|[,;|](?![ \d])")

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 
 class Kind(StrEnum):
-    """The operator enters causes and events. The rest is read off the record."""
+    """The operator enters causes, events and withdrawals. The rest is read off the record."""
 
     MISSED = "missed"
     LIMIT = "limit"
@@ -16,6 +16,7 @@ class Kind(StrEnum):
     ANCHOR_CHANGE = "anchor_change"
     CAUSE = "cause"
     EVENT = "event"
+    WITHDRAWAL = "withdrawal"
 
 
 class Shift(StrEnum):

@@ -27,6 +27,15 @@ class Schedule:
         start, every = max(begun, default=(self.first_day, 1))
         return (day - start).days % every == 0
 
+    def next_day(self, earliest: date) -> date | None:
+        """The first scheduled day from this one on. None once the study is over."""
+        day = max(earliest, self.first_day)
+        while not self.last_day or day <= self.last_day:
+            if self.is_scheduled(day):
+                return day
+            day += DAY
+        return None
+
     def days(self, through: date) -> list[date]:
         """The scheduled days up to and including one."""
         span = (self.first_day + DAY * offset for offset in range((through - self.first_day).days + 1))

@@ -33,6 +33,11 @@ class Finding:
         """The sum of the contributions."""
         return sum(self.contributions.values())
 
+    @property
+    def explanation(self) -> str:
+        """The entries that explain it, in words."""
+        return " ".join(entry.text for entry in self.explained_by) or "Unexplained."
+
 
 def examine(panel: Panel, chart: Chart, register: Sequence[Entry]) -> list[Finding]:
     """A finding for each alarm of a chart of the panel's daily value."""

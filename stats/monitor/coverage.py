@@ -29,9 +29,8 @@ class Day:
     day: date
     scheduled: bool
     state: State
-    stop: str | None = None
-    """What a quota, limit or verification page said, if one stopped the asking."""
-    error: str | None = None
+    stopped: bool
+    """A quota, a limit or a verification page cost it an answer."""
 
     @property
     def is_gap(self) -> bool:
@@ -43,10 +42,7 @@ def calendar(panel: Panel, schedule: Schedule, through: date) -> list[Day]:
     """The provider's days, from its first on."""
     first = min(first for first, _ in panel.service.values())
     tried = panel.cells[panel.cells["status"] != ""]
-    stops: dict[date, str] = {}
-    errors: dict[date, str] = {}
-    for day, status, note in tried.loc[~tried["answered"], ["day", "status", "note"]].itertuples(index=False):
-        (stops if status in STOPPED else errors).setdefault(day, note or status)
+    stopped = set(tried.loc[tried["status"].isin(STOPPED), "day"])
     asked, complete = set(tried["day"]), set(panel.complete_days)
 
     def state(day: date) -> State:
@@ -55,13 +51,13 @@ def calendar(panel: Panel, schedule: Schedule, through: date) -> list[Day]:
         return State.FAILED if day in asked else State.MISSED
 
     days = sorted(asked.union(day for day in schedule.days(through) if day >= first))
-    return [Day(panel.provider, d, schedule.is_scheduled(d), state(d), stops.get(d), errors.get(d)) for d in days]
+    return [Day(panel.provider, d, schedule.is_scheduled(d), state(d), d in stopped) for d in days]
 
 
 def is_explained(day: Day, register: Sequence[Entry]) -> bool:
     """A gap is explained by the stop that the engine reported, or by a cause that the operator entered."""
     causes = (entry for entry in register if entry.kind is Kind.CAUSE and entry.concerns(day.provider))
-    return day.stop is not None or any(entry.first_day <= day.day <= entry.last_day for entry in causes)
+    return day.stopped or any(entry.first_day <= day.day <= entry.last_day for entry in causes)
 
 
 def coverage(provider: str, days: Sequence[Day], register: Sequence[Entry]) -> list[Estimate]:

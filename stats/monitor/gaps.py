@@ -8,25 +8,25 @@ from stats.monitor.coverage import Day, State
 from stats.monitor.panel import Panel
 from study.register import Entry, Kind, Shift
 
+_GAPS = {
+    Kind.LIMIT: "The provider stopped the asking, with an exhausted quota or another refusal.",
+    Kind.MISSED: "No measurement was made.",
+    Kind.INCOMPLETE: "Some questions have no usable answer.",
+}
+
 
 def gap_entries(days: Sequence[Day]) -> Iterator[Entry]:
     """One entry for each run of scheduled days that went wrong in the same way. A gap cannot shift the level."""
     for kind, members in groupby((day for day in days if day.scheduled), key=_kind):
-        run = list(members)
-        first = run[0]
-        texts = {
-            Kind.LIMIT: f"A quota or limit stopped the asking ({first.stop}).",
-            Kind.MISSED: "No measurement was made.",
-            Kind.INCOMPLETE: "Some questions have no answer" + (f" ({first.error})." if first.error else "."),
-        }
         if kind:
-            yield Entry(kind, first.day, run[-1].day, texts[kind], providers=(first.provider,))
+            run = list(members)
+            yield Entry(kind, run[0].day, run[-1].day, _GAPS[kind], providers=(run[0].provider,))
 
 
 def _kind(day: Day) -> Kind | None:
     if not day.is_gap:
         return None
-    if day.stop is not None:
+    if day.stopped:
         return Kind.LIMIT
     return Kind.MISSED if day.state is State.MISSED else Kind.INCOMPLETE
 

@@ -6,7 +6,8 @@ The record has a row for each attempt, and one for each asking that had none:
     question, category   the question's key and group
     day, probe           the measurement day; a probe carries the day that it repeats
     at, distance         when it was asked, and how many seconds from the scheduled time
-    status, model, note  the attempt's; `status` is empty if there was none
+    status, model        the attempt's; `status` is empty if there was none
+    imported             whether it was collected elsewhere
     answered             whether it gave a usable answer
     value                the answer's value; NaN also where the series does not apply to it
 """

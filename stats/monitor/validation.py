@@ -22,6 +22,8 @@ from study.register import Entry
 from study.schedule import Schedule
 from study.settings.study_file import Settings
 
+ALARM_MEASURES = {(variant, way): f"{variant}_alarm_{way}" for variant in VARIANTS for way in ("up", "down")}
+
 
 @dataclass(frozen=True)
 class Series:
@@ -46,12 +48,17 @@ class Series:
         found = [finding for panel, own in charts if own.alarms for finding in examine(panel, own, self.register)]
         return sorted(found, key=lambda finding: finding.alarm.day)
 
+    @property
+    def announced(self) -> list[Finding]:
+        """The alarms of the charts that follow the level. The fixed chart's later ones only repeat its first."""
+        return [finding for finding in self.findings if finding.variant != "fixed"]
+
     @cached_property
     def reliability(self) -> list[Estimate]:
         """Test-retest, internal consistency and the detection of model changes."""
         estimates: list[Estimate] = []
         for panel in self.panels:
-            estimates += retest(panel, seed=self.seed, draws=self.settings.statistics.draws)
+            estimates += retest(panel, seed=self.seed, draws=self.settings.monitor.draws)
             estimates += consistency(panel)
         within = self.settings.monitor.cusum.reference_days
         return [_unless_small(estimate, self.settings.statistics.small_cell) for estimate in estimates] + [
@@ -63,7 +70,7 @@ class Series:
     def effects(self) -> list[GroupEffect]:
         """Each registered effect on each group of questions."""
         rebased = [finding for finding in self.findings if finding.variant == "rebasing"]
-        draws, fewest = self.settings.statistics.draws, self.settings.statistics.small_cell
+        draws, fewest = self.settings.monitor.draws, self.settings.statistics.small_cell
         return [
             result
             for effect in self.settings.monitor.effects
@@ -80,9 +87,12 @@ class Series:
             count = len(own.alarms) if own.points else None
             rows.append(Estimate("alarms", provider, count, len(own.points), group=variant, note=own.note))
         for finding in self.findings:
-            note = " ".join(entry.text for entry in finding.explained_by) or "Unexplained."
-            measure, n = f"{finding.variant}_alarm_{finding.alarm.direction}", len(finding.interval_days)
-            rows.append(Estimate(measure, finding.provider, finding.shift, n, group=str(finding.alarm.day), note=note))
+            measure, n = ALARM_MEASURES[finding.variant, finding.alarm.direction], len(finding.interval_days)
+            rows.append(
+                Estimate(
+                    measure, finding.provider, finding.shift, n, group=str(finding.alarm.day), note=finding.explanation
+                )
+            )
         yield from (replace(row, subject=self.name) for row in rows)
         for effect in self.effects:
             verdict, n = None if effect.attributed is None else float(effect.attributed), len(effect.shifts)
@@ -95,9 +105,12 @@ class Series:
 
 @dataclass(frozen=True)
 class Validation:
-    """`records` holds the record of each series, the leading one first; `stats.monitor.panel` describes them."""
+    """`stats.monitor.panel` describes a record."""
 
+    record: pd.DataFrame
+    """What was asked and answered, whatever its value."""
     records: Mapping[str, pd.DataFrame]
+    """The record with the values of each series, the leading one first."""
     entries: Sequence[Entry]
     """The operator's part of the register."""
     snapshots: pd.DataFrame
@@ -106,19 +119,18 @@ class Validation:
     seed: int
 
     @cached_property
-    def _panels(self) -> dict[str, list[Panel]]:
-        return {name: panels(record) for name, record in self.records.items()}
-
-    @property
     def panels(self) -> list[Panel]:
-        """The providers' panels of the leading series."""
-        return next(iter(self._panels.values()))
+        """Each provider's askings."""
+        return panels(self.record)
 
     @cached_property
     def days(self) -> dict[str, list[Day]]:
-        """Each provider's calendar. One that was taken out of the study misses no later day."""
-        ends = {panel.provider: max(last for _, last in panel.service.values()) for panel in self.panels}
-        return {panel.provider: calendar(panel, self.schedule, ends[panel.provider]) for panel in self.panels}
+        """Each provider's calendar, until it was taken out of the study. That of imports runs to the last day."""
+        days = {}
+        for panel in self.panels:
+            through = max((self.record if panel.cells["imported"].any() else panel.cells)["day"])
+            days[panel.provider] = calendar(panel, self.schedule, through)
+        return days
 
     @cached_property
     def register(self) -> list[Entry]:
@@ -138,7 +150,9 @@ class Validation:
     @cached_property
     def series(self) -> list[Series]:
         """The leading series first."""
-        return [Series(name, own, self.register, self.settings, self.seed) for name, own in self._panels.items()]
+        return [
+            Series(name, panels(own), self.register, self.settings, self.seed) for name, own in self.records.items()
+        ]
 
     @cached_property
     def instrument(self) -> list[Estimate]:
@@ -149,7 +163,7 @@ class Validation:
     @cached_property
     def judgements(self) -> list[Judgement]:
         """Each threshold, on the leading series."""
-        estimates = [*self.instrument, *self.series[0].reliability]
+        estimates = [*self.instrument, *(self.series[0].reliability if self.series else ())]
         return [row for threshold in self.settings.monitor.thresholds for row in judge(threshold, estimates)]
 
     def estimates(self) -> list[Estimate]:

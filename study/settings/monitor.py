@@ -1,5 +1,6 @@
 """`[monitor]`: the schedule, codebooks, charts, thresholds, effects and anchors of a monitoring study."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date, time
@@ -48,15 +49,15 @@ class Cadence(Section):
 
     start: date
     """The first day of this rhythm, and a scheduled day."""
-    every_days: PositiveInt
+    every_days: PositiveInt = Field(le=366)
     """Days from one scheduled day to the next."""
 
 
 class Codebook(Section):
-    """`[[monitor.codebooks]]`: the phrases by which an answer is scored. They match as whole words, in any case."""
+    """`[[monitor.codebooks]]`: the phrases by which an answer is scored. They match as whole words."""
 
     version: Name
-    """Any name. A changed codebook takes a new one, so that its scores stand beside the old."""
+    """Any name. Add a changed codebook under a new one, and the report shows both."""
     names: tuple[Phrase, ...] = Field(min_length=1)
     """The subject's name, in each spelling."""
     facts: tuple[Phrase | tuple[Phrase, ...], ...] = ()
@@ -71,6 +72,11 @@ class Codebook(Section):
     """Ways to set a namesake or an error apart, besides the built-in English and German ones."""
     scores: dict[Code, Annotated[int, Field(ge=-HIGHEST_SCORE, le=HIGHEST_SCORE)]] = Field(default_factory=dict)
     """Other scores than the usual ones, by code."""
+
+    @property
+    def digest(self) -> str:
+        """Tells this codebook from any other, also from an edit of it under the same version."""
+        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:12]
 
 
 class CusumSettings(Section):
@@ -158,6 +164,8 @@ class MonitorSettings(Section):
     """What is monitored. The first leads the report, and thresholds are judged on it."""
     codebooks: tuple[Codebook, ...] = ()
     """Every version of the codebook, oldest first. The last is in force."""
+    draws: PositiveInt = Field(default=2000, le=100_000)
+    """Resamples of the days behind each interval."""
     cusum: CusumSettings = CusumSettings()
     """The drift charts."""
     thresholds: tuple[Threshold, ...] = ()

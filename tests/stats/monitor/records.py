@@ -30,7 +30,7 @@ def row(number, question, value, provider="a", **other):
         "distance": 0.0,
         "status": "answered" if answered else "incomplete",
         "model": "",
-        "note": "",
+        "imported": False,
         "answered": answered,
         "value": value if answered else np.nan,
     } | other
@@ -47,9 +47,10 @@ def rows(table, questions=("d1", "d2", "o1"), first=0, **other):
 
 
 def validation(record, entries=(), snapshots=NO_SNAPSHOTS, **monitor):
-    settings = Settings(monitor=monitor, statistics={"draws": 200})
+    settings = Settings(monitor={"draws": 200, **monitor})
     schedule = Schedule(settings.monitor, settings.zone, START)
-    return Validation({"score": pd.DataFrame(record)}, entries, snapshots, schedule, settings, seed=1)
+    frame = pd.DataFrame(record)
+    return Validation(frame, {"score": frame}, entries, snapshots, schedule, settings, seed=1)
 
 
 def find(result, measure, surface="a", group=""):

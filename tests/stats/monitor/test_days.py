@@ -53,7 +53,7 @@ def test_coverage_starts_on_a_providers_own_first_day():
 
 GAPS = (
     rows([FULL, None, None, FULL])
-    + rows([(None,) * 3] * 2, first=4, status="limited", note="quota used up")
+    + rows([(None,) * 3] * 2, first=4, status="limited")
     + rows([(1, None, 1), FULL], first=6)
 )
 
@@ -65,7 +65,6 @@ def test_gaps_enter_the_register_by_themselves():
         (Kind.LIMIT, day(4), day(5), Shift.NONE),
         (Kind.INCOMPLETE, day(6), day(6), Shift.NONE),
     ]
-    assert "quota used up" in entries[1].text
 
 
 @pytest.mark.parametrize(

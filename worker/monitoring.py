@@ -1,0 +1,81 @@
+"""What the statistics job does besides in a monitoring study: score the answers first, and tell of new alarms after."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import asdict
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from db import jobs
+from db.database import Database, insert
+from db.tables import derived
+from db.tables.monitor import CodebookScore
+from db.tables.plan import Asking, Question
+from db.tables.raw import Attempt
+from nlp.sentences import split_sentences
+from stats.monitor.codebook import score_answer
+from stats.monitor.validation import ALARM_MEASURES
+from study.answers import AnswerStatus, Segment
+from study.estimates import Estimate
+from study.settings.monitor import Codebook
+
+BATCH = 500
+
+
+def score_answers(database: Database, analysis_id: int, writing: Callable[[], AbstractContextManager[Session]]) -> None:
+    """Score each answer under each of the study's codebooks that has not scored it yet."""
+    with database.reading() as session:
+        codebooks = session.get_one(derived.Analysis, analysis_id).manifest.settings.monitor.codebooks
+        unscored = [(codebook, _unscored(session, analysis_id, codebook.digest)) for codebook in codebooks]
+    for codebook, answers in unscored:
+        for start in range(0, len(answers), BATCH):
+            with database.reading() as session:
+                rows = _scores(session, codebook, dict(answers[start : start + BATCH]))
+            with writing() as session:
+                session.connection().execute(insert(session, CodebookScore).on_conflict_do_nothing(), rows)
+
+
+def _unscored(session: Session, analysis_id: int, digest: str) -> list[tuple[int, str]]:
+    """Each such answer's id and question."""
+    answer = derived.Answer
+    scored = select(CodebookScore.answer_id).filter_by(answer_id=answer.id, digest=digest).exists()
+    query = (
+        select(answer.id, Question.text)
+        .join(Attempt, Attempt.id == answer.attempt_id)
+        .join(Asking)
+        .join(Question)
+        .where(answer.analysis_id == analysis_id, answer.status != AnswerStatus.PARSE_FAILED, ~scored)
+    )
+    return [(answer_id, question) for answer_id, question in session.execute(query)]
+
+
+def _scores(session: Session, codebook: Codebook, questions: dict[int, str]) -> list[dict[str, object]]:
+    stored, segments = derived.Segment, defaultdict(list)
+    query = select(stored.answer_id, stored.text, stored.context).where(stored.answer_id.in_(questions))
+    for answer_id, text, context in session.execute(query.order_by(stored.position)):
+        segments[answer_id].append(Segment(text, context=context))
+    book = {"digest": codebook.digest, "version": codebook.version}
+    return [
+        asdict(score_answer(codebook, question, segments[answer_id], split_sentences)) | book | {"answer_id": answer_id}
+        for answer_id, question in questions.items()
+    ]
+
+
+def announce_alarms(session: Session, estimates: Sequence[Estimate]) -> None:
+    """Alert once for each series, provider, day and direction.
+
+    The fixed chart is left out: its first alarm is the rebasing chart's too, and the later ones only repeat it.
+    """
+    charts = {measure: pair for pair, measure in ALARM_MEASURES.items() if pair[0] != "fixed"}
+    messages: dict[str, str] = {}
+    for row in sorted((row for row in estimates if row.measure in charts), key=lambda row: row.group):
+        variant, direction = charts[row.measure]
+        messages.setdefault(
+            f"{row.subject}:{row.surface}:{row.group}:{direction}",
+            f"{row.surface} went {direction} on {row.group}: {row.subject} is {100 * (row.value or 0):+.1f} points"
+            f" from its reference ({variant} chart). {row.note}",
+        )
+    for key, message in messages.items():
+        jobs.alert(session, "alarm", key, message)
