@@ -154,6 +154,27 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("analysis_key")),
     )
     op.create_table(
+        "anchor_snapshot",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("anchor", sa.Text(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("saved_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("query", sa.Text(), nullable=True),
+        sa.Column("body_sha256", sa.Text(), nullable=True),
+        sa.Column("state", sa.String(40), nullable=False),
+        sa.Column("item", sa.Text(), nullable=True),
+        sa.Column("value", sa.Double(), nullable=True),
+        sa.Column("properties", sa.Text(), nullable=False),
+        sa.Column("note", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(["body_sha256"], ["blob.sha256"], name=op.f("anchor_snapshot_body_sha256_exists")),
+        sa.PrimaryKeyConstraint("id", name=op.f("anchor_snapshot_key")),
+        info={"closed": "TRUE"},
+    )
+    op.create_index(
+        op.f("anchor_snapshot_by_source_anchor_day"), "anchor_snapshot", ["source", "anchor", "day"], unique=False
+    )
+    op.create_table(
         "asking",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
@@ -196,6 +217,20 @@ def upgrade() -> None:
         postgresql_where=sa.text("running"),
     )
     op.create_table(
+        "entry_scope",
+        sa.Column("entry_id", sa.Integer(), nullable=False),
+        sa.Column("last_day", sa.Date(), nullable=False),
+        sa.Column("shift", sa.String(40), nullable=False),
+        sa.Column("providers", sa.JSON(), nullable=False),
+        sa.Column("questions", sa.JSON(), nullable=False),
+        sa.Column("withdraws_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["entry_id"], ["register_entry.id"], name=op.f("entry_scope_entry_id_exists")),
+        sa.ForeignKeyConstraint(["withdraws_id"], ["register_entry.id"], name=op.f("entry_scope_withdraws_id_exists")),
+        sa.PrimaryKeyConstraint("entry_id", name=op.f("entry_scope_key")),
+        sa.UniqueConstraint("withdraws_id", name=op.f("entry_scope_one_withdraws_id")),
+        info={"closed": "TRUE"},
+    )
+    op.create_table(
         "fetch",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("page_id", sa.Integer(), nullable=False),
@@ -211,6 +246,30 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("fetch_key")),
         sa.UniqueConstraint("page_id", "mode", name=op.f("fetch_one_page_id_mode")),
         info={"closed": "TRUE"},
+    )
+    op.create_table(
+        "model_call",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("request_sha256", sa.Text(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("try_no", sa.Integer(), nullable=False),
+        sa.Column("called_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("status", sa.Integer(), nullable=True),
+        sa.Column("reply", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["request_sha256"], ["blob.sha256"], name=op.f("model_call_request_sha256_exists")),
+        sa.PrimaryKeyConstraint("id", name=op.f("model_call_key")),
+        info={"closed": "TRUE"},
+    )
+    op.create_index(op.f("model_call_by_request_sha256"), "model_call", ["request_sha256"], unique=False)
+    op.create_table(
+        "chance_wave",
+        sa.Column("analysis_id", sa.Integer(), nullable=False),
+        sa.Column("wave_id", sa.Integer(), nullable=False),
+        sa.Column("answers", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["analysis_id"], ["analysis.id"], name=op.f("chance_wave_analysis_id_exists")),
+        sa.ForeignKeyConstraint(["wave_id"], ["wave.id"], name=op.f("chance_wave_wave_id_exists")),
+        sa.PrimaryKeyConstraint("analysis_id", "wave_id", name=op.f("chance_wave_key")),
     )
     op.create_table(
         "estimate",
@@ -432,6 +491,18 @@ def upgrade() -> None:
     op.create_index(op.f("citation_by_link_id"), "citation", ["link_id"], unique=False)
     op.create_index(op.f("citation_by_page_id"), "citation", ["page_id"], unique=False)
     op.create_table(
+        "codebook_score",
+        sa.Column("answer_id", sa.Integer(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("version", sa.Text(), nullable=False),
+        sa.Column("code", sa.Text(), nullable=False),
+        sa.Column("score", sa.Integer(), nullable=False),
+        sa.Column("phrases", sa.JSON(), nullable=False),
+        sa.CheckConstraint("score BETWEEN -3 AND 3", name=op.f("codebook_score_on_the_scale")),
+        sa.ForeignKeyConstraint(["answer_id"], ["answer.id"], name=op.f("codebook_score_answer_id_exists")),
+        sa.PrimaryKeyConstraint("answer_id", "digest", name=op.f("codebook_score_key")),
+    )
+    op.create_table(
         "extraction",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("answer_id", sa.Integer(), nullable=False),
@@ -470,6 +541,13 @@ def upgrade() -> None:
         sa.UniqueConstraint("extraction_id", "position", name=op.f("figure_one_extraction_id_position")),
     )
     op.create_table(
+        "chance",
+        sa.Column("figure_id", sa.Integer(), nullable=False),
+        sa.Column("share", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["figure_id"], ["figure.id"], name=op.f("chance_figure_id_exists")),
+        sa.PrimaryKeyConstraint("figure_id", name=op.f("chance_key")),
+    )
+    op.create_table(
         "label",
         sa.Column("figure_id", sa.Integer(), nullable=False),
         sa.Column("instrument", sa.Text(), nullable=False),
@@ -483,6 +561,20 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("figure_id", name=op.f("label_key")),
     )
     op.create_table(
+        "sample_item",
+        sa.Column("position", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("figure_id", sa.Integer(), nullable=False),
+        sa.Column("attempt_id", sa.Integer(), nullable=False),
+        sa.Column("found", sa.Boolean(), nullable=False),
+        sa.Column("drawn_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["attempt_id"], ["attempt.id"], name=op.f("sample_item_attempt_id_exists")),
+        sa.ForeignKeyConstraint(["figure_id"], ["figure.id"], name=op.f("sample_item_figure_id_exists")),
+        sa.PrimaryKeyConstraint("position", name=op.f("sample_item_key")),
+        sa.UniqueConstraint("name", name=op.f("sample_item_one_name")),
+        info={"closed": "TRUE"},
+    )
+    op.create_table(
         "verdict",
         sa.Column("figure_id", sa.Integer(), nullable=False),
         sa.Column("outcome", sa.String(40), nullable=False),
@@ -494,4 +586,18 @@ def upgrade() -> None:
         sa.Column("nearest", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(["figure_id"], ["figure.id"], name=op.f("verdict_figure_id_exists")),
         sa.PrimaryKeyConstraint("figure_id", name=op.f("verdict_key")),
+    )
+    op.create_table(
+        "reading",
+        sa.Column("reader", sa.Text(), nullable=False),
+        sa.Column("item", sa.Text(), nullable=False),
+        sa.Column("reader_kind", sa.String(40), nullable=False),
+        sa.Column("choice", sa.Text(), nullable=False),
+        sa.Column("citation", sa.Integer(), nullable=True),
+        sa.Column("quote", sa.Text(), nullable=True),
+        sa.Column("note", sa.Text(), nullable=True),
+        sa.Column("read_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["item"], ["sample_item.name"], name=op.f("reading_item_exists")),
+        sa.PrimaryKeyConstraint("reader", "item", name=op.f("reading_key")),
+        info={"closed": "TRUE"},
     )
