@@ -19,20 +19,20 @@ Sought = tuple[tuple[Decimal, ...], str | None]
 
 @dataclass(frozen=True, slots=True)
 class ChanceAnswer:
-    """One answer of a wave. `question` and `run` are positions, never row ids, because they seed its draws."""
+    """One answer of a wave. Its `key` seeds its draws; `surface` and `question` only say which answers go together."""
 
-    surface: str
+    key: str
+    surface: int
     question: int
-    run: int
     pages: frozenset[str]
     """The addresses of the readable pages that it cites."""
     figures: tuple[Sought, ...]
 
 
-def count_chance_finds(
+def share_by_chance(
     answers: Sequence[ChanceAnswer], texts_of: Callable[[str], Sequence[PageText]], seed: int, range_characters: int
-) -> list[list[int] | None]:
-    """For each figure of each answer, in how many of the `DRAWS` it was found; None if too few other pages exist.
+) -> list[list[float] | None]:
+    """For each figure of each answer, the share of the draws that hold it; None if too few other pages exist.
 
     The work goes page by page, so that each is loaded and indexed once and only one is held at a time.
     """
@@ -52,7 +52,7 @@ def count_chance_finds(
             for place, (values, unit) in enumerate(answers[number].figures):
                 if values and any(index.places(values, unit, range_characters) for index in indexes):
                     bits[place] |= 1 << draw
-    return [None if bits is None else [found.bit_count() for found in bits] for bits in finds]
+    return [None if bits is None else [found.bit_count() / DRAWS for found in bits] for bits in finds]
 
 
 def draw_pages(answers: Sequence[ChanceAnswer], seed: int) -> Iterator[tuple[int, list[list[str]]]]:
@@ -60,9 +60,9 @@ def draw_pages(answers: Sequence[ChanceAnswer], seed: int) -> Iterator[tuple[int
 
     They come from the pages that its surface cited, less those that any surface cited for its question.
     """
-    by_surface: defaultdict[str, set[str]] = defaultdict(set)
+    by_surface: defaultdict[int, set[str]] = defaultdict(set)
     by_question: defaultdict[int, set[str]] = defaultdict(set)
-    cells: defaultdict[tuple[str, int], list[int]] = defaultdict(list)
+    cells: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
     for number, answer in enumerate(answers):
         by_surface[answer.surface] |= answer.pages
         by_question[answer.question] |= answer.pages
@@ -78,7 +78,7 @@ def draw_pages(answers: Sequence[ChanceAnswer], seed: int) -> Iterator[tuple[int
         allowed = range(len(pool) - len(barred))
         for number in numbers:
             answer = answers[number]
-            if len(answer.pages) <= len(allowed):
-                generator = random.Random(f"{seed} {surface} {question} {answer.run}")
+            if allowed and len(answer.pages) <= len(allowed):
+                generator = random.Random(f"{seed} {answer.key}")
                 draws = [generator.sample(allowed, len(answer.pages)) for _ in range(DRAWS)]
                 yield number, [[pool[pick + bisect_right(allowed_before, pick)] for pick in draw] for draw in draws]

@@ -4,14 +4,16 @@ from collections.abc import Callable, Mapping
 
 import pandas as pd
 
+from stats.chance import measure_chance
 from stats.evidence.measures import measure_evidence
+from stats.sample import measure_sample
 from study.estimates import Estimate
 from study.settings.study_file import Settings
 
 Family = Callable[[Mapping[str, pd.DataFrame], Settings, int], list[Estimate]]
 
 # Each family gives nothing for a study that it does not concern.
-FAMILIES: tuple[Family, ...] = (measure_evidence,)
+FAMILIES: tuple[Family, ...] = (measure_evidence, measure_chance, measure_sample)
 
 
 def measure_all(views: Mapping[str, pd.DataFrame], settings: Settings, seed: int) -> list[Estimate]:

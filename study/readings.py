@@ -38,6 +38,8 @@ class Choice:
     name: str
     meaning: str
     needs_quote: bool = True
+    also: tuple[str, ...] = ()
+    """Other spellings that a sheet may use."""
 
 
 @dataclass(frozen=True, slots=True)

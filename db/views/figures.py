@@ -4,6 +4,7 @@ from sqlalchemy import ColumnElement, Text, and_, cast, false, func
 
 from db.tables.derived import Answer, Citation, Estimate, Extraction, Figure, Labelling, Segment, Verdict
 from db.tables.plan import Asking, Surface
+from db.tables.readings import Chance
 from db.views.cells import CELL, from_records
 from db.views.view import Field, Query, View
 
@@ -31,6 +32,7 @@ def _figures(query: Query, analysis: ColumnElement[int]) -> Query:
         .outerjoin(Verdict, Verdict.figure_id == Figure.id)
         .outerjoin(Citation, and_(Citation.answer_id == Answer.id, Citation.position == Verdict.citation))
         .outerjoin(Labelling, Labelling.figure_id == Figure.id)
+        .outerjoin(Chance, Chance.figure_id == Figure.id)
     )
 
 
@@ -63,6 +65,11 @@ FIGURES = View(
         Field("label_figure", Labelling.page_figure, "The page's figure in that quote."),
         Field("calculation", Labelling.calculation, "How a derived figure follows from the quote."),
         Field("unconfirmed", Labelling.unconfirmed, "It is absent only because the quote was not on the page."),
+        Field(
+            "chance",
+            Chance.share,
+            "The share of 10 draws of pages cited for other questions that hold it too. Empty if too few exist.",
+        ),
         Field("segment", Figure.segment, "The segment that holds it."),
         Field("start", Figure.start, "Where it begins in the segment. Empty for a figure in a changed form."),
         Field("sentence", Figure.sentence, "Its sentence."),

@@ -1,6 +1,5 @@
 """The record of a model call, and the reading of a recorded reply. Neither needs a server."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
@@ -37,11 +36,6 @@ class CallLog(Protocol):
 
     def record(self, call: ModelCall) -> None:
         """Keep a call. It is recorded before its reply is read."""
-
-
-def request_hash(request: str) -> str:
-    """The key of a request. It covers the model's name, the options, the schema, the prompt and the input."""
-    return hashlib.sha256(request.encode()).hexdigest()
 
 
 def read_reply(call: ModelCall, shape: type[Reply]) -> Reply:

@@ -1,7 +1,9 @@
 """Ask a model on Ollama for a schema-bound reply, at temperature 0, with one repeat."""
 
 import json
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Self
 
 import httpx
@@ -18,14 +20,20 @@ __all__ = ["Model", "ModelFailed"]
 
 TRIES = 2
 _PROBE_SECONDS = 30
+_NO_REPLY = "no reply within"
 # These speak of the server or of a gateway before it, never of the prompt.
 _OUTAGES = frozenset({401, 403, 404, 429, 502, 503, 504})
 
 
 class Model:
-    """One model with one digest. Its server's outages raise Unavailable and spend no try."""
+    """One model with one digest. Its server's outages raise Unavailable and spend no try.
 
-    def __init__(self, url: str, settings: InstrumentSettings, log: CallLog | None = None) -> None:
+    For `outage_seconds` after one, it is reported again without asking the server.
+    """
+
+    def __init__(
+        self, url: str, settings: InstrumentSettings, log: CallLog | None = None, outage_seconds: float = 0
+    ) -> None:
         try:
             address = httpx.URL(url if "//" in url else f"http://{url}")
         except httpx.InvalidURL as error:
@@ -36,6 +44,8 @@ class Model:
         self._settings = settings
         self._log = log
         self._digest = settings.digest
+        self._outage_seconds, self._outage_until, self._outage = outage_seconds, 0.0, ""
+        self._timed_out = f"{_NO_REPLY} {settings.timeout_seconds:g} seconds"
         self.name = settings.model
 
     def __enter__(self) -> Self:
@@ -47,7 +57,10 @@ class Model:
     @property
     def digest(self) -> str:
         """The digest that every reply must come from: the one given, else the first that the server reported."""
-        return self._digest or self.served_digest()
+        if self._digest:
+            return self._digest
+        with self._reaching():
+            return self.served_digest()
 
     @property
     def instrument(self) -> str:
@@ -79,6 +92,8 @@ class Model:
         request = self._request(messages, shape, most_tokens)
         logged = self._log.earlier(request) if self._log is not None else ()
         calls = [call for call in logged if call.digest.startswith(self.digest)]
+        # A call that ran out of another time limit says nothing about this one.
+        calls = [call for call in calls if call.reply == self._timed_out or not call.reply.startswith(_NO_REPLY)]
         cause = None
         for index in range(TRIES):
             call = calls[index] if index < len(calls) else self._call(request, index + 1)
@@ -110,16 +125,27 @@ class Model:
         return json.dumps(body, ensure_ascii=False)
 
     def _call(self, request: str, try_no: int) -> ModelCall:
-        digest = self.served_digest()
-        status, reply = self._post(request)
-        if status in _OUTAGES:
-            raise Unavailable(f"Ollama at {self._place} answers HTTP {status}: {reply[:200]}")
-        if status != 200:
-            self._rule_out_outage(status)
+        with self._reaching():
+            digest = self.served_digest()
+            status, reply = self._post(request)
+            if status in _OUTAGES:
+                raise Unavailable(f"Ollama at {self._place} answers HTTP {status}: {reply[:200]}")
+            if status != 200:
+                self._rule_out_outage(status)
         call = ModelCall(self.name, digest, request, try_no, status, storable(reply))
         if self._log is not None:
             self._log.record(call)
         return call
+
+    @contextmanager
+    def _reaching(self) -> Iterator[None]:
+        if time.monotonic() < self._outage_until:
+            raise Unavailable(self._outage)
+        try:
+            yield
+        except Unavailable as outage:
+            self._outage_until, self._outage = time.monotonic() + self._outage_seconds, str(outage)
+            raise
 
     def _post(self, request: str) -> tuple[int | None, str]:
         seconds = self._settings.timeout_seconds
@@ -131,7 +157,7 @@ class Model:
                 timeout=httpx.Timeout(seconds, connect=_PROBE_SECONDS),
             )
         except httpx.ReadTimeout:
-            return None, f"no reply within {seconds:g} seconds"
+            return None, self._timed_out
         except (httpx.ConnectError, httpx.ConnectTimeout):
             raise Unavailable(f"Ollama at {self._place} stopped answering.") from None
         except httpx.HTTPError as error:

@@ -81,7 +81,7 @@ def _reading(row: Row, item: Item) -> Reading:
 
 def _choice(cell: str, item: Item) -> Choice:
     for choice in item.choices:
-        if column_name(cell) == column_name(choice.name):
+        if column_name(cell) in map(column_name, (choice.name, *choice.also)):
             return choice
     allowed = ", ".join(choice.name for choice in item.choices)
     raise _BadRow(f"the reading is {repr(cell[:40]) if cell else 'empty'}; choose from {allowed}")

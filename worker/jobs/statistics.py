@@ -1,11 +1,7 @@
 """Computes every measure of an analysis, and stores the results."""
 
 import time
-from collections.abc import Callable
-from contextlib import AbstractContextManager
 from datetime import timedelta
-
-from sqlalchemy.orm import Session
 
 from db import clock, studies
 from db.database import Database
@@ -13,9 +9,9 @@ from db.estimates import save_estimates
 from db.frames import Frames
 from db.tables.derived import Analysis
 from stats.measures import measure_all
+from worker.chance import Writing, draw_baseline
 from worker.work import Work
 
-Writing = Callable[[], AbstractContextManager[Session]]
 REST = 4
 """The statistics rest this many times as long as they took."""
 
@@ -32,6 +28,8 @@ def measure(database: Database, analysis_id: int, writing: Writing) -> None:
         analysis = session.get_one(Analysis, analysis_id)
         if analysis.measured_revision == analysis.revision:
             return
+    draw_baseline(database, analysis_id, writing)
+    with database.reading() as session:
         estimates = measure_all(
             Frames(session, analysis_id), analysis.manifest.settings, studies.the_study(session).seed
         )

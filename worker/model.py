@@ -1,0 +1,19 @@
+"""The model that an analysis names, kept by the process between its jobs."""
+
+from db.model_calls import StoredCalls
+from nlp.model.client import Model
+from worker.work import Work
+
+OUTAGE_SECONDS = 10
+"""Thousands of jobs may wait for one absent model. It is looked for this often, not by each of them."""
+
+
+def model_of(work: Work) -> Model:
+    """The job's model. If the study file gives no digest, the study stays with the one that it first called."""
+
+    def make() -> Model:
+        log, settings = StoredCalls(work.station.database), work.settings.instrument
+        pinned = settings.model_copy(update={"digest": settings.digest or log.first_digest(settings.model)})
+        return Model(work.machine.ollama_url, pinned, log, OUTAGE_SECONDS)
+
+    return work.station.keep(("model", work.analysis_id), make)
