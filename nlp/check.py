@@ -1,9 +1,9 @@
 """The check of §7: looks for each figure on the pages that its answer cites."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
-from typing import NamedTuple
 
 from nlp.claim import Claim
 from nlp.index import PageIndex, Place, index_page
@@ -21,7 +21,8 @@ NEAR = Decimal("0.25")
 """How far from a figure a value may be, as a share of it, and still be shown as near."""
 
 
-class _Find(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Find:
     citation: int
     index: PageIndex
     place: Place

@@ -87,8 +87,8 @@ def is_physical(name: str) -> bool:
     return name in _PHYSICAL_NAMES
 
 
-def measures_differ(ours: str, theirs: str) -> bool:
-    """Whether two different words from `counted_after` cannot name the same quantity."""
-    if any({ours, theirs} <= alike for alike in _ALIKE):
-        return False
-    return is_physical(theirs) or (ours in _MEASURES and theirs in _MEASURES)
+def measures_agree(ours: str, theirs: str) -> bool | None:
+    """Whether two words from `counted_after` name the same quantity. None if nothing is known of them."""
+    if ours == theirs or any({ours, theirs} <= alike for alike in _ALIKE):
+        return True
+    return False if is_physical(theirs) or (ours in _MEASURES and theirs in _MEASURES) else None

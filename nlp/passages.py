@@ -1,6 +1,7 @@
 """Cuts the quote that shows a value on its page."""
 
 from nlp.sentences import sentence_span
+from nlp.surroundings import CELL
 from study.figures import QUOTE_LIMIT
 
 _SHORT = 40
@@ -11,7 +12,8 @@ def cut_quote(text: str, start: int, end: int) -> str:
     """The sentence around `text[start:end]` on one line, trimmed at word ends to `QUOTE_LIMIT` characters."""
     end = min(end, start + QUOTE_LIMIT)
     left, right = sentence_span(text, start, end)
-    if right - left < _SHORT and text[left - 1 : left] == "\n":
+    is_fragment = right - left < _SHORT and text[right - 1] != "." and CELL not in text[left:right]
+    if is_fragment and text[left - 1 : left] == "\n":
         left, right = _with_short_lines(text, left, right)
     spare = QUOTE_LIMIT - (end - start)
     before = min(start - left, max(spare * 3 // 5, spare - (right - end)))

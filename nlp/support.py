@@ -12,7 +12,7 @@ from typing import NamedTuple
 from nlp.claim import Claim
 from nlp.extract.notations import notation_spans
 from nlp.index import PageIndex, Place
-from nlp.measures import counted_after, is_physical, measures_differ
+from nlp.measures import counted_after, is_physical, measures_agree
 from nlp.qualifiers import read_qualifiers
 from nlp.surroundings import Surroundings, plans_at, surroundings
 from nlp.words import stems
@@ -85,8 +85,8 @@ def _measure_sign(claim: Claim, text: str, place: Place, close: set[str]) -> flo
         return 0
     if not set(theirs).isdisjoint(claim.counted):
         return _SAME_MEASURE
-    if theirs and measures_differ(claim.counted[0], theirs[0]):
-        return None
+    if theirs and (agree := measures_agree(claim.counted[0], theirs[0])) is not None:
+        return _SAME_MEASURE / 2 if agree else None
     if theirs and _PLURAL.match(text, place.last.end):
         return None if is_physical(claim.counted[0]) else 2 * _NO_MEASURE
     # A table or a list of specifications names the measure first: "Seats | 20".
@@ -95,7 +95,7 @@ def _measure_sign(claim: Claim, text: str, place: Place, close: set[str]) -> flo
 
 def _number_signs(claim: Claim, index: PageIndex, place: Place) -> float:
     """Chance seldom repeats a number of many digits, or sets the sentence's other numbers beside it."""
-    digits = sum(len(number.normalize().as_tuple().digits) for number in claim.figure.values)
+    digits = sum(len(number.normalize().as_tuple().digits) + (number > 1000) for number in claim.figure.values)
     is_whole = place.first is place.last and set(claim.figure.values) <= set(place.first.parts)
     beside = 0
     for number in claim.other_numbers:

@@ -1,8 +1,9 @@
 """A result as a table for a person: figure, outcome, page, quote."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from rich.table import Table
 from rich.text import Text
 
 from answer_evidence import terminal
@@ -19,7 +20,7 @@ _OUTCOMES = {
     Outcome.ACCESS_FAILURE: ("access failure", "yellow"),
     Outcome.INSTRUMENT_GAP: ("instrument gap", "yellow"),
 }
-_LEAD_IN, _LEAD_OUT = 36, 24
+_LEAD_IN, _LEAD_OUT = 26, 16
 
 
 def show(result: Result) -> None:
@@ -27,12 +28,7 @@ def show(result: Result) -> None:
     console = terminal.console()
     console.print(terminal.text(" · ".join(filter(None, (result.id, result.question))), "bold"))
     if result.figures:
-        grid = terminal.table(("Figure", "Outcome", "Page", "Quote"), (_row(item, result) for item in result.figures))
-        grid.leading, grid.expand = 1, console.width < 120
-        grid.columns[1].no_wrap = True
-        if grid.expand:
-            grid.columns[0].ratio, grid.columns[2].ratio, grid.columns[3].ratio = 3, 3, 5
-        console.print(grid)
+        console.print(_grid([_row(item, result) for item in result.figures], console.width))
     for number, source in enumerate(result.sources, 1):
         name = (source.citation.url or source.citation.site or source.citation.title or "?").partition("#:~:")[0]
         problem = terminal.text(f"  unreadable: {source.problem}" if source.problem else "", "yellow")
@@ -41,7 +37,8 @@ def show(result: Result) -> None:
     chance = sum(item.verdict.support is Support.COINCIDENTAL for item in result.figures or ())
     if chance:
         summary += f" {chance} of those found {'looks' if chance == 1 else 'look'} coincidental."
-    console.print(terminal.text(summary, "bold"), terminal.text(f"Instrument: {result.instrument}.\n", "dim"))
+    console.print(terminal.text(summary, "bold"))
+    console.print(terminal.text(f"Instrument: {result.instrument}\n", "dim"))
 
 
 def summarise(outcomes: Iterable[Outcome]) -> str:
@@ -58,6 +55,16 @@ def summarise(outcomes: Iterable[Outcome]) -> str:
     others = ", ".join(f"{count:,} {name}" for name, count in rest.items() if count)
     found = f"{sum(counts[outcome] for outcome in FOUND):,} of {total:,} figure{'s' * (total > 1)}"
     return f"{found} found on the cited pages{'; ' if others else ''}{others}."
+
+
+def _grid(rows: Sequence[tuple[Text, Text, str, Text]], width: int) -> Table:
+    """The last two columns are left out when no figure has a passage."""
+    columns = 4 if any(row[2] for row in rows) else 2
+    grid = terminal.table(("Figure", "Outcome", "Page", "Quote")[:columns], (row[:columns] for row in rows))
+    grid.leading, grid.columns[1].no_wrap = 1, True
+    if columns == 4:
+        grid.columns[0].max_width, grid.columns[2].max_width = max(14, width // 4), max(12, width // 6)
+    return grid
 
 
 def _row(checked: Checked, result: Result) -> tuple[Text, Text, str, Text]:
@@ -95,4 +102,4 @@ def _in_its_words(figure: Figure, result: Result) -> Text:
         before = f"…{before.partition(' ')[2]}"
     if len(text) > end + _LEAD_OUT:
         after = f"{after.rpartition(' ')[0]}…"
-    return terminal.text(before, "dim") + written + terminal.text(after, "dim")
+    return written + terminal.text(f"\n{before}{figure.text}{after}" if before or after else "", "dim")

@@ -1,145 +1,140 @@
 """Decides from its neighbours whether a number without a unit counts or measures something."""
 
 import re
-from string import ascii_lowercase
+from typing import NamedTuple
 
-from nlp.measures import measure_after, name_measure
+from nlp.extract import vocabulary as words
+from nlp.measures import is_physical, measure_after
 from nlp.values import Value
 from nlp.words import FUNCTION_WORDS
 
-
-def _words(listed: str) -> frozenset[str]:
-    return frozenset(listed.split())
-
-
-_LABELS = _words(
-    """step steps stage stages phase version v chapter section sections article clause paragraph figure fig table no
-    number level levels tier grade type class category model room suite floor route rule season episode gen generation
-    series part option round volume vol issue p pp item zone group form schedule title appendix question top division
-    week day year page game"""
-)
-_LABELS_OR_MEASURES = _words("week day year page game model item question option rule part type group form number no")
-_OPENERS = _words(
-    """get add use take save earn buy pay allow expect need choose try wait spend give make keep bake cook mix cut set
-    run walk drink eat aim plan budget include leave hold apply repeat store boil place stir whisk pour combine
-    includes offers supports provides features has holds weighs lasts takes costs covers allows requires needs contains
-    gives delivers serves seats fits sleeps measures uses adds earns gets scores ranks rated scored aged age ages size
-    sizes max maximum min minimum total average typically generally currently today free first last next limit limited
-    rating score index population capacity weight height width length unlimited exactly approx only"""
-)
-_VERBS = _words(
-    """is was has does costs offers provides includes features supports comes starts runs uses delivers gives makes
-    takes brings boasts remains stands sells retails goes gets adds lets allows requires works looks feels sounds seems
-    lasts weighs keeps packs combines excels improves lacks needs means fits sits ranks beats wins shines represents
-    shows says focuses tracks handles performs continues ships charges rises falls plus series news versus"""
-)
-_COUNTS_PRECEDE = _words(
-    "only just least than has have had with includes include get gets offers to for contains allows"
-)
-_POINTS_BACK = _words("the this that no any each every which another some either little new good best right loved")
-_VAGUE = _words(
-    """example way thing reason option approach advantage benefit downside drawback of point side hand time place day
-    more such last final major key common important notable popular potential possible big main other go"""
-)
-_IDIOMS = _words("way factor time click stop size off sided tap touch handed dimensional trust party liner sum shot")
-_APPROXIMATE = re.compile(r"(?:\b(?:about|approximately|roughly|nearly|over|under|than|up to|least|only) |[~≈<>])\Z")
-_DATING = re.compile(
-    r"(?:\b(?:in|since|until|by|from|between|circa|c\.|year|before|after|of|early|late|and) |\()\Z", re.I
-)
-_BEFORE = re.compile(r"(?P<lead>\S?)\s*?(?<![\w&'’+])(?P<word>[\w&'’+]{1,24})[™®]?(?P<gap>\.? |[-‐‑_])\Z")
+_BEFORE = re.compile(r"(?P<lead>\S?)\s*?(?<![\w&'’+])(?P<word>[\w&'’+]{1,24})[™®]?(?P<gap>\.? |[-‐‑_/])\Z")
 _AFTER = re.compile(r"\+?(?P<gap>[ \xa0‑-]?)(?P<word>[^\W\d_]+)(?: (?P<second>[a-z]+))?")
-_SCALE_OF_RATING = re.compile(r"\d(?: stars?)?(?: ?/ ?| out of )\Z")
-_HYPHENED_AMOUNT = _words("sub under over mid minus to plus")
+_APPROXIMATE = re.compile(r"(?:\b(?:about|approximately|roughly|nearly|over|under|than|up to|least|only) |[~≈<>])\Z")
+_DATING = re.compile(r"(?:\b(?:in|since|until|by|from|between|circa|c\.|year|before|after|of|and) |\()\Z", re.I)
+_SCALE_OF_RATING = re.compile(r"(?:\d|stars?)(?: ?/ ?| out of )\Z")
+_LATER_LABEL = re.compile(r"\b(?:steps|stages|phases|levels|grades|tiers|types|chapters) \d\d?(?:,| and| or) \Z", re.I)
+_SECTION_NUMBER = re.compile(r"\d\d?\.\d\d? [A-Z]")
+_OPENS_SENTENCE = frozenset({"", *".:|!?(•-–—"})
+
+
+class _Neighbours(NamedTuple):
+    """The words on either side of a number, each with what parts it from the number. Empty if there is none."""
+
+    lead: str
+    """The last character before `previous`."""
+    previous: str
+    gap_before: str
+    gap_after: str
+    following: str
+    second: str
+    measure: str | None
+
+    @property
+    def plural_follows(self) -> bool:
+        """Whether a plural noun follows, perhaps after one adjective."""
+        if not self.following.islower() or self.following in words.NOT_NOUNS:
+            return False
+        nouns = (word for word in (self.following, self.second) if word not in words.NOT_NOUNS)
+        return any(noun.endswith("s") and not noun.endswith(("ss", "us")) for noun in nouns)
 
 
 def is_figure(text: str, value: Value) -> bool:
     """False for a year, a number in a name or label, and a "one" that stands for a noun."""
-    written = text[value.start : value.end]
-    before = _BEFORE.search(text, max(0, value.start - 30), value.start)
-    after = _AFTER.match(text, value.end)
-    measured = measure_after(text, value.end) is not None
-    if before and before["gap"] in "-‐‑_" and before["word"].lower() not in _HYPHENED_AMOUNT:
-        return measured and not before["word"].isupper() and before["word"][-1].isalpha() and before["word"] != "in"
-    if after and not after["gap"] and not measured and after[0][0] != "+" and after["word"] not in ("x", "X"):
-        return not after["word"].isascii() or (
-            after["word"].islower() and after["word"] not in ("ers", *ascii_lowercase)
-        )
-    if written[0].isalpha() and not _counts_in_words(written, before, after, measured):
+    written, around = text[value.start : value.end], _neighbours(text, value)
+    head = text[max(0, value.start - 24) : value.start]
+    if _is_in_a_code(around) or _is_year(value, written, head, around) or _LATER_LABEL.search(head):
         return False
-    if _is_year(text, value, written, after, measured):
+    if written[0].isalpha() and not _counts_in_words(written, around):
         return False
-    if written in ("5", "10", "100", "five", "ten") and _SCALE_OF_RATING.search(
-        text, max(0, value.start - 16), value.start
-    ):
+    if written in ("5", "10", "100", "five", "ten") and _SCALE_OF_RATING.search(head):
+        return False
+    if value.start == 0 and _SECTION_NUMBER.match(text) and not around.measure:
         return False
     if written == "3M":
-        return _is_plural(after) or bool(before and before["word"] in FUNCTION_WORDS and not after)
-    return not (before and _is_named(before, written, after, measured))
+        return around.plural_follows or around.previous in words.BEFORE_AMOUNTS
+    return not _is_label(written, around) and not _is_in_a_name(written, around)
 
 
-def _is_plural(after: re.Match[str] | None) -> bool:
-    """Whether a plural noun follows, perhaps after one adjective."""
-    if after is None or after["word"] in FUNCTION_WORDS or after["word"] in _VERBS or not after["word"].islower():
+def _neighbours(text: str, value: Value) -> _Neighbours:
+    before = _BEFORE.search(text, max(0, value.start - 30), value.start)
+    after, measure = _AFTER.match(text, value.end), measure_after(text, value.end)
+    lead, previous, gap_before = before.groups() if before else ("", "", "")
+    gap_after, following, second = after.groups("") if after else ("", "", "")
+    return _Neighbours(lead, previous, gap_before, gap_after, following, second, measure.name if measure else None)
+
+
+def _is_in_a_code(around: _Neighbours) -> bool:
+    """Whether the digits are joined to letters that are no measure: `DR-100`, `HD9650/96`, `5G`, `6-Series`."""
+    previous, following = around.previous, around.following
+    if around.gap_before == "/":
+        if previous[0].isupper() and previous[-1].isdigit():
+            return True
+    elif around.gap_before in ("-", "‐", "‑", "_") and previous.lower() not in words.HYPHENED_TO_AMOUNTS:
+        return not around.measure or previous.isupper() or not previous[-1].isalpha() or previous == "in"
+    if not following or around.measure:
         return False
-    return any(
-        word.endswith("s") and not word.endswith(("ss", "us")) and word not in _VERBS and word not in FUNCTION_WORDS
-        for word in (after["word"], after["second"] or "")
-    )
+    if around.gap_after:
+        return following.lower() == "series"
+    return following.isascii() and following != "x" and (not following.islower() or following in ("ers", following[0]))
 
 
-def _counts_in_words(written: str, before: re.Match[str] | None, after: re.Match[str] | None, measured: bool) -> bool:
-    previous, following = (before["word"].lower() if before else ""), (after["word"].lower() if after else "")
-    if after and after["gap"] in "-‑" and (following in _IDIOMS or following in FUNCTION_WORDS):
+def _is_year(value: Value, written: str, head: str, around: _Neighbours) -> bool:
+    four_digits = len(written) >= 4 and written[:4].isdecimal() and written[-4:].isdecimal() and "." not in written
+    if not four_digits or not all(1000 <= number <= 2100 for number in value.parts) or _APPROXIMATE.search(head):
         return False
-    if not written.islower() and before and before["gap"] == " " and not measured:
+    if value.parts[-1] - value.parts[0] >= 500:
         return False
-    no_noun = not following or following in FUNCTION_WORDS or following in _VERBS
-    if written.lower() not in ("one", "zero"):
+    is_round, is_recent = all(number % 100 == 0 for number in value.parts), value.parts[-1] >= 1900
+    if is_recent and not is_round:
+        return not (around.measure and is_physical(around.measure) and around.measure not in words.TIME_MEASURES)
+    dated = _DATING.search(head) is not None
+    if around.measure or (around.plural_follows and not (dated and len(value.parts) == 2)):
+        return False
+    return dated or is_recent or not is_round
+
+
+def _counts_in_words(written: str, around: _Neighbours) -> bool:
+    previous, following, lower = around.previous.lower(), around.following.lower(), written.lower()
+    is_hyphened = around.gap_after in ("-", "‑")
+    if is_hyphened and (following in words.IDIOMS or following in FUNCTION_WORDS or lower == "zero"):
+        return False
+    if written != lower and around.gap_before == " " and not around.measure:
+        return False
+    no_noun = not following or following in words.NOT_NOUNS
+    if lower not in ("one", "zero"):
         return not (no_noun and previous in ("the", "these", "those", "or", "in") and " " not in written)
-    if no_noun or previous in _POINTS_BACK or (following in ("day", "point") and previous in ("", "at")):
+    if no_noun or previous in words.POINTING_BACK or (following in ("day", "point") and previous in ("", "at")):
         return False
-    return measured or (following not in _VAGUE and after is not None and after["word"].islower())
+    return bool(around.measure) or (previous in words.BEFORE_COUNTS and following not in words.VAGUE)
 
 
-def _is_year(text: str, value: Value, written: str, after: re.Match[str] | None, measured: bool) -> bool:
-    if not (written[:4].isdecimal() and written[-4:].isdecimal() and all(1000 <= n <= 2100 for n in value.parts)):
+def _is_label(written: str, around: _Neighbours) -> bool:
+    """Whether the number picks one of a series: "step 2", "No. 1", "top 10"."""
+    label = around.previous.lower()
+    if label not in words.LABELS or len(written) > 7 or "," in written:
         return False
-    if "." in written or written[0] == "0":
+    if around.gap_before != (". " if label in words.ABBREVIATED_LABELS and "." in around.gap_before else " "):
         return False
-    reach = max(0, value.start - 16)
-    dating = _DATING.search(text, reach, value.start) is not None
-    if _APPROXIMATE.search(text, reach, value.start):
-        return False
-    is_round = all(number % 100 == 0 for number in value.parts)
-    if value.parts[0] >= 1900 and not is_round:
-        return not (measured and after is not None and name_measure(after["word"]) in _TECHNICAL) and not (
-            measured and after is None
-        )
-    if measured or _is_plural(after):
-        return False
-    return dating or not is_round or value.parts[0] >= 1900
+    if around.measure:
+        return label == "top" and around.gap_after == " "
+    return not (around.plural_follows and label in words.ALSO_NOUNS)
 
 
-_TECHNICAL = _words(
-    "mah mb gb mhz rpm pixel nit lumen mm meter km foot mile square cc gram kg pound ml watt kwh calorie"
-)
-
-
-def _is_named(before: re.Match[str], written: str, after: re.Match[str] | None, measured: bool) -> bool:
-    """Whether the word before makes the number a label ("step 2") or part of a name ("iPhone 15")."""
-    word = before["word"]
-    lower = word.lower()
-    is_plain = written.replace(".", "", 1).isdecimal()
-    if before["gap"] == ". " and lower not in ("no", "fig", "vol", "p", "pp", "v"):
+def _is_in_a_name(written: str, around: _Neighbours) -> bool:
+    """Whether a capitalised word makes the number part of a name: "iPhone 15", "Ryzen 7 5800"."""
+    word, lower = around.previous, around.previous.lower()
+    if around.gap_before != " " or word.islower() or not re.fullmatch(r"[\d.-]+", written):
         return False
-    if lower in _LABELS and len(written) <= 7 and "," not in written:
-        counted = measured or (_is_plural(after) and lower in _LABELS_OR_MEASURES)
-        if lower == "top" or not counted:
-            return not (measured and after is not None and after["gap"] != " ")
-    if measured or not is_plain or word.islower() or lower in FUNCTION_WORDS or lower in _OPENERS:
+    if around.measure and (is_physical(around.measure) or around.gap_after != " "):
         return False
     if word[0].isdigit():
-        # "Ryzen 7 5800": a second number in a name.
-        return word.isdecimal() and before["lead"].isalpha() and not _is_plural(after) and len(word) == 1
-    opens_sentence = before["lead"] in ("", ".", ":", "|", "!", "?", "(", "•", "-", "–", "—") and word.istitle()
-    return not (opens_sentence and (_is_plural(after) or lower.endswith(("ly", "ing", "ed"))))
+        return len(word) == 1 and around.lead.isalpha() and not around.plural_follows and not around.measure
+    if lower in FUNCTION_WORDS and lower not in ("plus", "one"):
+        return False
+    if lower in words.NUMBERED_BRANDS:
+        return True
+    if around.lead in _OPENS_SENTENCE and (word.istitle() or lower in words.OPENERS):
+        is_common = lower in words.OPENERS or lower in FUNCTION_WORDS or lower.endswith(("ly", "ing", "ed"))
+        return not (is_common or around.plural_follows or around.measure)
+    return not around.measure or not word.istitle()

@@ -15,7 +15,7 @@ from study.figures import Figure
 INSTRUMENT = "rules:v1"
 
 _IN_A_CODE = re.compile(r"[A-Z][-‐‑]\Z")
-_MERE_TWICE = re.compile(r"twice(?! (?:as|the|an?|per|each|every|\w+ly)\b)", re.IGNORECASE)
+_MERE_TWICE = re.compile(r"[Tt]wice(?! (?:as [a-z]+|the|an?|per|each|every|[a-z]+ly)\b)")
 _RANK_COLUMN = re.compile(r"(?:^|\n)(?:#|No\.?|Rank|Ranking|Step|Position) \|")
 
 

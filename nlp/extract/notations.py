@@ -48,7 +48,7 @@ _NUMBERING = (
     r"\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,20}\]|[#№] ?\d+",
 )
 _SET_PHRASES = (
-    rf"24[/x]7(?:/365)?|\d\d?{_DASH}(?:in|on){_DASH}1\b|9-to-5\b|9/11\b",
+    rf"24[/x]7(?:/365)?|\d\d?(?:{_DASH}(?:in|on){_DASH}| in )1\b(?![.,]\d)|9-to-5\b|9/11\b",
     r"[45]\d\d ?\([a-z]\)(?:\(\d+\))?|401 ?[kK]\b|403b\b|(?:529|1099|1040|1031)(?= (?i:plan|form|exch|acc|cont))",
     r"(?i:one[- ](?:on|to|by)[- ]one|one or (?:more|the other)|day one)\b",
 )

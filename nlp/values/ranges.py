@@ -13,7 +13,9 @@ _JOIN = re.compile(
     r"|[^\S\n](?P<word>to|through|and|or|bis|und|à|tot)[^\S\n](?:about |around |over )?|-to-)",
     re.IGNORECASE,
 )
-_BETWEEN = re.compile(r"\b(?:between|zwischen)\s(?:(?:about|around|roughly|approximately|ages?)\s|~)?\Z", re.IGNORECASE)
+_BETWEEN = re.compile(
+    r"\b(?:between|zwischen)\s(?:(?:about|around|roughly|approximately|(?:the )?ages?(?: of)?)\s|~)?\Z", re.IGNORECASE
+)
 _FROM = re.compile(r"\bfrom\s(?:(?:about|around|roughly)\s|~)?\Z", re.IGNORECASE)
 _CHANGE = re.compile(
     r"\b(?:by|up|down|rose|fell|gained|lost|added|climbed|dropped|jumped|slipped|grew|[id][ne]creased)\s\Z"

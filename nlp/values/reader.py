@@ -26,6 +26,7 @@ _FRACTION = re.compile(
     rf"(?:(?P<whole>\d{{1,3}})(?:[ -](?=\d)| ?(?=[{_VULGAR}])))?"
     rf"(?:(?P<vulgar>[{_VULGAR}])|(?P<over>[1-7])[/⁄](?P<under>[2348]|16)(?![\d/]|[.,]\d))"
 )
+_FIRST_DIMENSION = re.compile(r"[\d\"”] ?x\Z")
 _FEW_LETTERS = re.compile(r"\b[A-Z][A-Za-z]{0,2}\Z")
 _SUM = re.compile(r"\d{1,3}(?:,\d{3}){1,4}(?![\d,])|\d{1,3}(?:\.\d\d?)?(?:bn|m| million| billion| crore)\b")
 _PRICE_THEN_RATING = re.compile(r"[\d,]{1,9}\.\d\d(?=[1-5]\.\d\()")
@@ -118,7 +119,8 @@ def _complete(text: str, amount: Amount, floor: int) -> bool:
         read_unit_before(text, amount, floor)
     before = text[amount.start - 1 : amount.start]
     if amount.unit is None and before.isalpha() and before.isascii() and amount.start > floor:
-        is_dimension = before in "x" and not text[amount.start - 2 : amount.start - 1].isalpha()
+        is_dimension = _FIRST_DIMENSION.search(text, max(0, amount.start - 3), amount.start)
+        amount.unit_first = not is_dimension
         if not is_dimension and not _in_unlisted_currency(text, amount):
             return False
     if _ORDINAL.match(text, amount.end):

@@ -121,7 +121,8 @@ _COUNTED = re.compile(
 )
 _NOT_THOUSANDS = frozenset({2, 4, 5, 6, 8, 14, 18, 24, 401})
 """Before a K these more often name a screen, a race, gold or a pension plan."""
-_NAMED_BY_K = re.compile(r"\s(?i:gold|run|race|filing|video|resolution|tv|uhd)")
+_RANGE_SO_FAR = re.compile(r"\d[kK]?[-–]\Z")
+_NAMED_BY_K = re.compile(r"\s(?i:gold|run|race|filing|video|resolution|tv|uhd|qhd|hdr|display|screen|camera)")
 _SCREEN_HEIGHTS = frozenset({144, 240, 360, 480, 540, 576, 720, 768, 900, 1080, 1200, 1440, 1600, 2160, 4320})
 _MONEY_TALK = re.compile(r"£|\b(?:cost|pric|pay|paid|fee|worth|charg|spen[dt]|earn|salary|fine[ds])", re.IGNORECASE)
 _YUAN = re.compile(r"yuan|renminbi|\bRMB\b|\bCNY\b|人民币|元", re.IGNORECASE)
@@ -169,7 +170,7 @@ def _power(scale: re.Match[str], amount: Amount) -> int:
     """The power of ten of a scale word or letter; 0 for metres, kelvins, a 4K screen and their like."""
     text = scale.string
     after = _UNIT.match(text, scale.end())
-    money = amount.unit is not None or bool(after and (after["sign"] or after["word"]))
+    money = amount.unit_first or bool(after and (after["sign"] or after["word"]))
     if word := (scale["word"] or "").lower():
         return 0 if word in ("mil", "mn", "tn") and not money else _SCALE_WORDS.get(word, 0)
     letter = scale["letter"]
@@ -179,7 +180,8 @@ def _power(scale: re.Match[str], amount: Amount) -> int:
         scales = False
     elif letter == "m" or (letter in "Kk" and amount.number in _NOT_THOUSANDS):
         scales = _COUNTED.match(text, scale.end()) is not None and amount.number != 401
-        scales |= letter != "m" and text[amount.start - 1 : amount.start] in ("-", "–")
+        ends_range = _RANGE_SO_FAR.search(text, max(0, amount.start - 3), amount.start) is not None
+        scales |= letter != "m" and (ends_range or text.startswith("k+", scale.start()))
     else:
         scales = not (letter in "Kk" and _NAMED_BY_K.match(text, scale.end()))
     return _SCALE_LETTERS[letter.lower()] if scales else 0

@@ -45,7 +45,7 @@ class Amount:
     """Its scale, as a power of ten."""
     unit: Unit | None = None
     unit_first: bool = False
-    """The unit stands before the number."""
+    """A currency stands before the number."""
 
     def scaled(self) -> Decimal:
         """The number with scale and unit applied, and no exponent in its written form."""
