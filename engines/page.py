@@ -6,17 +6,19 @@ import re
 from collections.abc import Iterator
 
 import soupsieve
-from bs4 import BeautifulSoup, NavigableString, Tag
-from bs4.element import PageElement, PreformattedString
+from bs4 import BeautifulSoup, Tag, UnicodeDammit
+from bs4.element import NavigableString, PageElement, PreformattedString
 
 from engines.browser.selectors import PageSelectors
 from study.answers import AnswerStatus, ParsedAnswer
 from study.decoding import decode_text
 from study.errors import BadInput
+from study.text import storable
 
 _NEVER_SHOWN = frozenset({"script", "style", "template", "noscript", "head", "title", "svg", "textarea", "select"})
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _HIDING_CLASSES = frozenset({"sr-only", "cdk-visually-hidden"})
+_PARAGRAPH = re.compile(r"<(/?)p(?=[\s>])")
 _WEB_ARCHIVE = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*){0,10}Content-Type: multipart/related", re.IGNORECASE)
 _SPONSORED = re.compile(
     r"\s*(?:sponsored(?: (?:results?|products?|links?))?|gesponsert(?:e ergebnisse)?|sponsorisé|patrocinado"
@@ -31,11 +33,19 @@ def load_page(body: bytes) -> BeautifulSoup:
         part = email.message_from_bytes(body, policy=email.policy.default).get_body(("html",))
         payload = part.get_payload(decode=True) if part else None
         body = payload if isinstance(payload, bytes) else b""
-    # The doctype keeps Beautiful Soup from warning that a short text or XHTML may not be a page.
     try:
-        return BeautifulSoup(f"<!doctype html>{decode_text(body, 'the page')}", "lxml")
+        markup = decode_text(body, "the page")
     except BadInput:  # Any other character set is left to the page's own declaration.
-        return BeautifulSoup(b"<!doctype html>" + body, "lxml")
+        markup = storable(UnicodeDammit(body, is_html=True).unicode_markup or "")
+    # Even lxml ends a `p` at a `div` right inside it. Where the page ends each `p` itself, it is not told of them.
+    slashes = _PARAGRAPH.findall(markup)
+    if slashes.count("/") == slashes.count(""):
+        markup = _PARAGRAPH.sub(r"<\1whole-p", markup)
+    # The doctype keeps Beautiful Soup from warning that a short text or XHTML may not be a page.
+    page = BeautifulSoup(f"<!doctype html>{markup}", "lxml")
+    for paragraph in page.find_all("whole-p"):
+        paragraph.name = "p"
+    return page
 
 
 def css_problem(css: str) -> str | None:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from bs4 import NavigableString, Tag
-from bs4.element import PageElement, PreformattedString
+from bs4 import Tag
+from bs4.element import NavigableString, PageElement, PreformattedString
 
 from engines.browser.selectors import PageSelectors
 from engines.formulas import FORMULA, formula_text

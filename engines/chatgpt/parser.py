@@ -27,9 +27,8 @@ def parse(body: bytes, selectors: Selectors) -> ParsedAnswer:
     reader = _Reader(selectors)
     if turn is not None and parts:
         reader.list_sources(turn, select(page, selectors.source))
-    labels = select(turn, selectors.model_label) or [within(turn, selectors.model_label)] if turn else []
-    label = labels[-1] if labels else None
-    model = (attribute(label, "data-message-model-slug") or shown_text(label)) if label else None
+    labels = select(page, selectors.model_label)
+    model = (attribute(labels[-1], "data-message-model-slug") or shown_text(labels[-1])) if labels else None
     return replace(read_turn(page, turn, parts, reader, selectors), model=model or None)
 
 

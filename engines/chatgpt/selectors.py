@@ -39,7 +39,9 @@ class Selectors(ChatSelectors):
     source: str = "#assistant-sources-dialog li a[href], [data-content-reference-type=sources_footnote] a[href]"
     not_answer: str = (
         "[data-content-reference-type=sources_footnote], #assistant-sources-dialog, [data-message-attribution], "
-        "[data-message-actions], [data-assistant-ads], [data-assistant-ads-unit], [data-ad-card-root]"
+        "[data-message-actions], [data-assistant-ads], [data-assistant-ads-unit], [data-ad-card-root], "
+        "a:has(div):has(img):not(:has([data-pill]))"
     )
+    """The last is a link drawn as a card, such as a news item."""
     prose_marker: str = "[data-content-reference-type=url], [data-content-reference-type*=entity]"
     """Markers whose label is a part of the sentence."""

@@ -34,13 +34,19 @@ _HEADING = re.compile(
     re.IGNORECASE,
 )
 _WORKING = re.compile(r"(?:Thinking|Searching|Generating)\b[^.]{0,300}\.*")
+_UNREADABLE = ParsedAnswer(
+    AnswerStatus.PARSE_FAILED, problem="the page shows an overview, but no text matches the selector 'answer'"
+)
 
 
 def parse(body: bytes, selectors: Selectors) -> ParsedAnswer:
     """The overview's segments, markers and source list. "No overview" is said only of a results page without one."""
     page = load_page(body)
     frames = outermost(_outside_questions(page, selectors.frame, selectors))
-    answer = _overview(page, frames, selectors) or find_stop(page, selectors) or _why_none(page, frames, selectors)
+    answer = _overview(page, frames, selectors) or _why_none(page, frames, selectors)
+    # An overview under a consent dialog is an answer, also when it cannot be read.
+    if answer.status is not AnswerStatus.ANSWERED and answer is not _UNREADABLE:
+        answer = find_stop(page, selectors) or answer
     return replace(answer, language=language_of(page), sponsored_on_page=count_sponsored(page))
 
 
@@ -54,7 +60,9 @@ def _overview(page: BeautifulSoup, frames: list[Tag], selectors: Selectors) -> P
         if frames:
             fill_slots(frame, scripts)
         for root in _outside_questions(frame, selectors.answer, selectors):
-            if select(root, selectors.answer):
+            # Without a frame or its heading, the same markup among the results belongs to some other box.
+            other_box = not frames and within(root, selectors.results) and not _has_heading(page, selectors)
+            if other_box or select(root, selectors.answer):
                 continue
             reader = _Reader(selectors, Sources(frame, scripts, selectors.source))
             for block in outermost(select(root, selectors.block)) or [root]:
@@ -67,23 +75,20 @@ def _overview(page: BeautifulSoup, frames: list[Tag], selectors: Selectors) -> P
 
 
 def _why_none(page: BeautifulSoup, frames: list[Tag], selectors: Selectors) -> ParsedAnswer:
-    unreadable = ParsedAnswer(
-        AnswerStatus.PARSE_FAILED, problem="the page shows an overview, but no text matches the selector 'answer'"
-    )
     for frame in filter(is_shown, frames):
         text = shown_text(frame, without=selectors.frame_notices)
         text = _HEADING.sub(" ", text).strip()
         if (text and not _WORKING.fullmatch(text)) or select(frame, selectors.finished):
-            return unreadable
+            return _UNREADABLE
         declined = any(map(is_shown, select(frame, selectors.declined)))
         if text or (not declined and (_has_heading(frame, selectors) or select(frame, selectors.writing))):
             return ParsedAnswer(AnswerStatus.INCOMPLETE, problem="the overview is still being generated")
     if not frames and _has_heading(page, selectors):
-        return unreadable
+        return _UNREADABLE
     if frames or select(page, selectors.results):
         return ParsedAnswer(AnswerStatus.NO_OVERVIEW, problem="the results page shows no AI Overview")
-    if select(page, selectors.input):
-        return ParsedAnswer(AnswerStatus.INCOMPLETE, problem="the page shows no results")
+    if select(page, selectors.input) or select(page, selectors.writing):
+        return ParsedAnswer(AnswerStatus.INCOMPLETE, problem="the page shows no results yet")
     return ParsedAnswer(AnswerStatus.PARSE_FAILED, problem="this is not a results page of Google")
 
 

@@ -65,20 +65,22 @@ class Sources:
 
     def of_link(self, href: str) -> Citation | None:
         """What a link cites, with the address behind its token if a record gives that."""
-        return self._pages[self._keys[href]] if href in self._keys else read_google_link(href)
+        key = self._keys.get(href.partition("#:~:")[0])
+        return self._pages[key] if key else read_google_link(href)
 
     def _keep(self, href: str, number: object, title: object = None, site: str | None = None) -> str | None:
         """File a link under its source's number, which is the same whatever token or text fragment it carries."""
         new = read_google_link(href, title if isinstance(title, str) and title else None)
         if new is None:
             return None
-        key = self._keys.get(href) or (str(number) if number else href)
+        page = href.partition("#:~:")[0]
+        key = self._keys.get(page) or (str(number) if number else page)
         known = self._pages.get(key, new)
         if known.url and new.url and known.url.partition("#")[0] != new.url.partition("#")[0]:
-            key, known = href, new
+            key, known = page, new
         best = known if known.url or not new.url else new
         self._pages[key] = replace(best, site=best.site or site, title=known.title or new.title)
-        self._keys[href] = key
+        self._keys[page] = key
         return key
 
     def _read_record(self, record: list[Any]) -> None:
@@ -106,8 +108,8 @@ class Sources:
                 first = next(iter(self._named[marker]), None)
                 if first and lead.url and not self._pages[first].url and self._pages[first].site in (None, lead.site):
                     self._pages[first] = replace(lead, title=self._pages[first].title)
-                elif not any(self._pages[key].site == lead.site for key in self._named[marker]):
-                    self._named[marker].insert(0, self._keep(address, None, publisher) or "")
+                elif (lead.url or not first) and (key := self._keep(address, None, publisher)):
+                    self._named[marker].insert(0, key)
 
     def _read_card(self, link: Tag) -> str | None:
         card = within(link, "[data-src-id]")
@@ -119,7 +121,7 @@ class Sources:
     def _read_older_numbers(self, scripts: str) -> None:
         numbers = {marker: listed.split(",") for marker, listed in _NUMBERED.findall(scripts)}
         used = {number for listed in numbers.values() for number in listed}
-        order = max(
+        order: list[str] = max(
             (listed.split(",") for listed in _ORDER.findall(scripts)),
             key=lambda listed: len(used.intersection(listed)),
             default=[],

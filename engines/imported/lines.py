@@ -49,18 +49,31 @@ def read_text(line: Mapping[str, object], key: str, place: str) -> str | None:
 
 
 def read_date(text: str | None, place: str) -> datetime | None:
-    """An ISO 8601 year, month, day or time, or a date with its month in words. Without a zone it is in UTC."""
+    """An ISO 8601 year, month, day or time, or another date that is clear. Without a zone it is in UTC."""
     if text is None:
         return None
     text = text.strip()
     iso = f"{text}-01-01"[:10] if re.fullmatch(r"\d{4}(-\d\d)?", text) else re.sub(r"^(\d{4})/(\d\d)/", r"\1-\2-", text)
     try:
-        date = _in_words(text) or datetime.fromisoformat(iso.removesuffix(" UTC"))
+        date = _in_words(text) or _year_last(text) or datetime.fromisoformat(iso.removesuffix(" UTC"))
         return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         raise BadInput(
             f'{place}: the date "{text[:40]}" is unclear. Write it as 2026-03-31 or 2026-03-31T14:00:00Z.'
         ) from None
+
+
+def _year_last(text: str) -> datetime | None:
+    """`31.03.2026`; with slashes, only a date that can be read one way."""
+    match = re.fullmatch(r"(\d\d?)([./])(\d\d?)\2(\d{4})", text)
+    if match is None:
+        return None
+    day, month, year = int(match[1]), int(match[3]), int(match[4])
+    if match[2] == "/":
+        if day != month and max(day, month) <= 12:
+            return None
+        day, month = max(day, month), min(day, month)
+    return datetime(year, month, day, tzinfo=UTC)
 
 
 def _in_words(text: str) -> datetime | None:

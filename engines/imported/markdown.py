@@ -12,12 +12,14 @@ from markdown_it.token import Token
 
 from engines.imported.chips import MORE, Link, find_chips
 from engines.imported.markers import read_marker, rewrite_codes
+from engines.imported.pasted import rewrite_labels
 from engines.imported.sources import ADDRESS, Sources, read_address, take_source_lists
 from engines.links import read_link
 from engines.segments import BLOCKS, SegmentBuilder
 from study.answers import AnswerStatus, Citation, ParsedAnswer
 
 _BULLET = re.compile(r"^([ \t]*)[•◦▪‣●][ \t]*", re.MULTILINE)
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _TIMES = re.compile(r"(?<=\d)\*(?=[$€£]?\d)")
 _WIDE_BRACKET = re.compile(r"[［【](?=\d[\d,， ]{0,40}[］】])")
 _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9-]*)")
@@ -56,10 +58,13 @@ def parse_markdown(
     """
     listed = Sources(sources, numbered=line_sources is None)
     text = re.sub(r"\r\n?|[\u2028\u2029]", lambda end: "\n" if end[0] == "\r\n" or line_sources is None else " ", text)
-    text = textwrap.dedent(rewrite_codes(text.removeprefix("\ufeff")))
+    text = textwrap.dedent(rewrite_codes(_COLOUR.sub("", text.removeprefix("\ufeff"))))
     text = _TIMES.sub(r"\\*", _BULLET.sub(r"\1- ", _WIDE_BRACKET.sub("[", text)))
+    text = take_source_lists(text, listed)
+    if line_sources is None:
+        text = rewrite_labels(text, listed.sites())
     reader = _Reader(listed, line_sources or {})
-    reader.read(take_source_lists(text, listed))
+    reader.read(text)
     return ParsedAnswer(AnswerStatus.ANSWERED, reader.builder.finish(), listed.citations.finish())
 
 
@@ -100,6 +105,7 @@ class _Reader:
             if isinstance(piece, Token) and piece.type == "marker":
                 labels += piece.meta["labels"]
                 self.builder.gap()
+                self.builder.cite((), flagged=piece.meta["more"])
                 continue
             if labels and (not isinstance(piece, str) or text.strip(" ,;")):
                 self._cite(labels)

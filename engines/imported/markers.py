@@ -29,6 +29,11 @@ def rewrite_codes(text: str) -> str:
     return _CODE.sub(_code, _WIDGET.sub(_widget, text))
 
 
+def site_marker(site: str, *, more: bool) -> str:
+    """A marker for every listed page of a site. With `more`, it stands for further pages too."""
+    return _named([site + "+" * more])
+
+
 def _code(match: re.Match[str]) -> str:
     return _named([match[match.lastindex]] if match.lastindex else re.findall(_REFERENCE, match[0]))
 
@@ -59,7 +64,8 @@ def read_marker(state: StateInline, silent: bool) -> bool:
     found = _match(state.src, state.pos, state.env["sources"])
     if found is None or found[1] > state.posMax:
         return False
-    state.push("marker", "", 0).meta["labels"] = found[0]
+    labels = [label.removesuffix("+") for label in found[0]]
+    state.push("marker", "", 0).meta.update(labels=labels, more=labels != found[0])
     state.pos = found[1]
     return True
 

@@ -93,7 +93,7 @@ def _page_record(file: InputFile, name: str, engine: str | None) -> AnswerRecord
 
 
 def _ours(engine: str | None, route: Route) -> str | None:
-    return engine if engine in ENGINES and ENGINES[engine].route is route else None
+    return engine if engine and engine in ENGINES and ENGINES[engine].route is route else None
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,10 @@ class Sources:
         addresses = {label: citations[at].url or citations[at].token for label, at in self._labels.items()}
         return {label: {"href": address, "title": ""} for label, address in addresses.items() if address}
 
+    def sites(self) -> list[str]:
+        """The hosts of the listed pages."""
+        return [citation.site for citation in self.citations.finish() if citation.url and citation.site]
+
     def define(self, label: str | None, citation: Citation) -> None:
         """Add an entry of the answer's own list. One without an address yields to a given source of its number."""
         if citation.url or citation.token or label not in self._labels:
@@ -60,8 +64,11 @@ class Sources:
         When the list has none of them, they are cited pages without an address (§7).
         """
         known = [self._labels[label] for label in labels if label in self._labels]
+        by_site = [self.citations.of_site(label.removeprefix("code ")) for label in labels if label.startswith("code ")]
+        missing = len(labels) - len(known) - sum(map(bool, by_site))
+        known += [position for positions in by_site for position in positions]
         if known or not self._numbered:
-            return known, self._numbered and len(known) < len(labels)
+            return known, self._numbered and missing > 0
         return [self.citations.add(Citation(None), name=label) for label in labels], True
 
 
