@@ -31,7 +31,7 @@ _KINDS: dict[type[TypeEngine[Any]], str] = {
 
 def kind_of(field: Field) -> str:
     """The field's type, by its name in a Frictionless table schema."""
-    sql_type = field.expression.label(field.name).type
+    sql_type: TypeEngine[Any] = field.expression.label(field.name).type
     sql_type = sql_type.impl_instance if isinstance(sql_type, TypeDecorator) else sql_type
     return next((kind for base, kind in _KINDS.items() if isinstance(sql_type, base)), "string")
 

@@ -43,9 +43,9 @@ def add(
     session.connection().execute(insert(session, Job).on_conflict_do_nothing(), row)
 
 
-def changed(session: Session, table: str, row_id: int) -> None:
-    """Tell the planner that a row may have made other work due. `producer.planner` lists the tables."""
-    session.connection().execute(insert(session, Change), {"table": table, "row_id": row_id})
+def changed(session: Session, table: str, *row_ids: int) -> None:
+    """Tell the planner that rows may have made other work due. `producer.planner` lists the tables."""
+    session.connection().execute(insert(session, Change), [{"table": table, "row_id": at} for at in row_ids])
 
 
 def alert(session: Session, kind: str, key: str, message: str) -> None:
@@ -58,14 +58,15 @@ def alert(session: Session, kind: str, key: str, message: str) -> None:
 def claim(session: Session, job_id: int, holder: str, lease_seconds: float) -> Claim | None:
     """Take a job that was sent. A second delivery of its id gets None."""
     lease_until = clock.real_now(session) + timedelta(seconds=lease_seconds)
+    token = secrets.token_hex(8)
     taking = (
         update(Job)
         .where(Job.id == job_id, Job.state == JobState.SENT)
-        .values(state=JobState.RUNNING, token=secrets.token_hex(8), holder=holder, lease_until=lease_until)
-        .returning(Job.id, Job.kind, Job.subject_id, Job.analysis_id, Job.token)
+        .values(state=JobState.RUNNING, token=token, holder=holder, lease_until=lease_until, note=None)
+        .returning(Job.id, Job.kind, Job.subject_id, Job.analysis_id)
     )
     row = session.connection().execute(taking).first()
-    return Claim(*row) if row else None
+    return Claim(*row, token) if row else None
 
 
 def renew(session: Session, held: Claim, lease_seconds: float) -> bool:

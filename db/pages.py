@@ -1,6 +1,6 @@
 """Cited pages: their rows, their snapshots, and the text that an analysis derives from them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
 from sqlalchemy import select, update
@@ -13,30 +13,48 @@ from db.tables.raw import Fetch, Page
 from study.pages import Fetched, FetchMode, PageText
 from study.text import storable
 
+Place = tuple[str, str]
+"""A scope of fetching, and a normalised address."""
+Snapshots = Sequence[tuple[datetime, Fetched]]
+
 OFFLINE = "offline"
 """The scope of pages that are never fetched."""
 NOT_SUPPLIED = Fetched(FetchMode.SUPPLIED, failure="not supplied, and not fetched (offline)")
 
 
-def page_for(session: Session, scope: str, url: str) -> tuple[int, bool]:
-    """The id of a normalised address's page in a scope, and whether it is new."""
-    row = {"key": blobs.name_hash(scope, url), "scope": scope, "url": url}
-    connection = session.connection()
-    if page_id := connection.scalar(select(Page.id).where(Page.key == row["key"])):
-        return page_id, False
-    return connection.execute(insert(session, Page).returning(Page.id), row).scalar_one(), True
+def pages_for(session: Session, places: Iterable[Place]) -> tuple[dict[Place, int], list[Place]]:
+    """The id of the page at each place, and the places that had none before. Call it while planning."""
+    keyed = {blobs.name_hash(*place): place for place in places}
+    found = select(Page.key, Page.id).where(Page.key.in_(keyed))
+    ids = {keyed[key]: page_id for key, page_id in session.connection().execute(found)}
+    new = {key: place for key, place in keyed.items() if place not in ids}
+    if new:
+        rows = [{"key": key, "scope": scope, "url": url} for key, (scope, url) in new.items()]
+        session.connection().execute(insert(session, Page), rows)
+        ids = {keyed[key]: page_id for key, page_id in session.connection().execute(found)}
+    return ids, list(new.values())
 
 
-def save_snapshots(session: Session, page_id: int, snapshots: Sequence[tuple[datetime, Fetched]]) -> None:
+def save_snapshots(session: Session, page_id: int, snapshots: Snapshots) -> None:
     """Save all of a page's snapshots, each with its time. A page that has them already keeps those."""
-    settling = update(Page).where(Page.id == page_id, Page.settled_at.is_(None)).values(settled_at=clock.now(session))
-    if not session.connection().execute(settling).rowcount:
+    settle_pages(session, {page_id: snapshots})
+
+
+def settle_pages(session: Session, snapshots: Mapping[int, Snapshots]) -> None:
+    """`save_snapshots` for several pages at once."""
+    if not snapshots:
         return
-    for moment, fetched in snapshots:
-        row = {name: getattr(fetched, name) for name in ("mode", "status", "final_url", "content_type", "failure")}
-        row |= {"page_id": page_id, "fetched_at": moment, "body_sha256": blobs.put_if_any(session, fetched.body)}
-        session.connection().execute(insert(session, Fetch), row)
-    jobs.changed(session, "page", page_id)
+    unsettled = update(Page).where(Page.id.in_(snapshots), Page.settled_at.is_(None))
+    page_ids = session.connection().scalars(unsettled.values(settled_at=clock.now(session)).returning(Page.id)).all()
+    rows = [
+        {name: getattr(fetched, name) for name in ("mode", "status", "final_url", "content_type", "failure")}
+        | {"page_id": page_id, "fetched_at": moment, "body_sha256": blobs.put_if_any(session, fetched.body)}
+        for page_id in sorted(page_ids)
+        for moment, fetched in snapshots[page_id]
+    ]
+    if rows:
+        session.connection().execute(insert(session, Fetch), rows)
+        jobs.changed(session, "page", *page_ids)
 
 
 def unread_snapshots(session: Session, analysis_id: int, page_ids: Iterable[int]) -> list[Fetch]:

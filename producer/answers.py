@@ -60,12 +60,13 @@ def _give_pages(session: Session, attempt_id: int, scope: str, citations: list[C
         return
     supplied = select(Page.url, Page.id).join(Supplied).where(Supplied.attempt_id == attempt_id)
     page_ids = {url: page_id for url, page_id in session.execute(supplied)}  # noqa: C416 (a result is no mapping)
+    ids, new = pages.pages_for(session, ((scope, c.url) for c in citations if c.url and c.url not in page_ids))
+    if scope == pages.OFFLINE and new:
+        unread = [(clock.now(session), pages.NOT_SUPPLIED)]
+        pages.settle_pages(session, {ids[place]: unread for place in new})
+    elif new:
+        for place in new:
+            jobs.add(session, "fetch", ids[place], queue=jobs.FETCH, lane=f"site:{site_of(place[1])}")
+    page_ids |= {url: page_id for (_, url), page_id in ids.items()}
     for citation in citations:
-        url = citation.url or ""
-        if url not in page_ids:
-            page_ids[url], new = pages.page_for(session, scope, url)
-            if new and scope == pages.OFFLINE:
-                pages.save_snapshots(session, page_ids[url], [(clock.now(session), pages.NOT_SUPPLIED)])
-            elif new:
-                jobs.add(session, "fetch", page_ids[url], queue=jobs.FETCH, lane=f"site:{site_of(url)}")
-        citation.page_id = page_ids[url]
+        citation.page_id = page_ids[citation.url or ""]

@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from db import blobs, clock, jobs, pages
 from db.tables.plan import Asking, Question, Surface, Wave, WaveKind
 from db.tables.raw import Attempt, Page, Supplied
+from db.tables.work import UNFINISHED, Job
 from engines.imported.records import AnswerRecord
 from engines.registry import IMPORTED, parse_capture
 from fetch.address import normalise
@@ -107,16 +108,24 @@ class Importer:
             url = storable(normalise(address))
             if url not in snapshots or snapshots[url].body is None:
                 snapshots[url] = fetched
-        for url, fetched in snapshots.items():
-            content = hashlib.sha256(fetched.body or b"").hexdigest()
-            scope = f"supplied:{blobs.name_hash(content, fetched.content_type, fetched.failure)}"
-            page_id, new = pages.page_for(self.session, scope, url)
-            if new:
-                pages.save_snapshots(self.session, page_id, [(moment, fetched)])
-            self.session.connection().execute(insert(Supplied), {"attempt_id": attempt_id, "page_id": page_id})
+        if not snapshots:
+            return
+        at = {(_scope_of(fetched), url): fetched for url, fetched in snapshots.items()}
+        ids, new = pages.pages_for(self.session, at)
+        pages.settle_pages(self.session, {ids[place]: [(moment, at[place])] for place in new})
+        rows = [{"attempt_id": attempt_id, "page_id": page_id} for page_id in ids.values()]
+        self.session.connection().execute(insert(Supplied), rows)
+
+
+def _scope_of(fetched: Fetched) -> str:
+    content = hashlib.sha256(fetched.body or b"").hexdigest()
+    return f"supplied:{blobs.name_hash(content, fetched.content_type, fetched.failure)}"
 
 
 def forgo_fetching(session: Session) -> None:
     """Record the unfetched pages of imported answers as not supplied."""
-    for page_id in session.scalars(select(Page.id).filter_by(scope=ONLINE, settled_at=None)).all():
+    due = select(Job.subject_id).where(Job.state.in_(UNFINISHED), Job.queue == jobs.FETCH)
+    for page_id in session.scalars(
+        select(Page.id).where(Page.id.in_(due)).filter_by(scope=ONLINE, settled_at=None)
+    ).all():
         pages.save_snapshots(session, page_id, [(clock.now(session), pages.NOT_SUPPLIED)])

@@ -19,7 +19,8 @@ MAIN = "main"
 def window(settings: Settings) -> tuple[datetime | None, datetime | None]:
     """When the collection window opens and closes."""
     first, last = settings.collection.first_day, settings.collection.last_day
-    return first and settings.day_start(first), last and settings.day_start(last + timedelta(days=1))
+    opens = settings.day_start(first) if first else None
+    return opens, settings.day_start(last + timedelta(days=1)) if last else None
 
 
 def asking_key(wave: Wave, surface: Surface, question: Question, run: int) -> str:

@@ -34,5 +34,5 @@ class View:
     def query(self, analysis_id: int | None = None) -> Query:
         """The rows of one analysis; by default, of the one that the study's headline shows."""
         headline = select(Study.analysis_id).correlate(None).scalar_subquery()
-        columns = select(*(field.expression.label(field.name) for field in self.fields))
+        columns: Query = select(*(field.expression.label(field.name) for field in self.fields))
         return self.source(columns, headline if analysis_id is None else literal(analysis_id))
