@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from answer_evidence.terminal import console, text
 from db.database import Database
+from db.jobs import BROWSER_LANE
 from db.tables.derived import Answer
 from db.tables.plan import Asking, Study
 from db.tables.raw import Attempt, Page
@@ -86,4 +87,6 @@ def summary(session: Session) -> str:
     if left := session.scalar(select(func.count(Job.id)).where(Job.state.in_(UNFINISHED))):
         parts.append(f"{left:,} jobs left" if left > 1 else "1 job left")
     block = running_block(session)
-    return (f"Block {block.number} of {block.wave.name}: " if block else "") + ", ".join(parts) + "."
+    line = (f"Block {block.number} of {block.wave.name}: " if block else "") + ", ".join(parts) + "."
+    calling = select(Job.note).where(Job.state == JobState.RUNNING, Job.note.is_not(None), Job.lane == BROWSER_LANE)
+    return " ".join(filter(None, [line, session.scalar(calling)]))

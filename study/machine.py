@@ -17,10 +17,13 @@ class Machine(BaseSettings):
 
     database_url: str | None = Field(default=None, repr=False)
     broker_url: str | None = Field(default=None, repr=False)
+    analyst_password: str | None = Field(default=None, repr=False)
     ollama_url: str = "http://127.0.0.1:11434"
     proxy: str | None = Field(default=None, repr=False)
     exit_url: str = Field(default="https://ipinfo.io/json", repr=False)
     webhook_url: str | None = Field(default=None, repr=False)
+    answerline_webhook_url: str | None = Field(default=None, repr=False)
+    """The public address of `evidence webhooks`, to which AnswerLine is to deliver its results."""
     allow_hosts: Annotated[tuple[str, ...], NoDecode] = ()
     """Private or loopback hosts that cited addresses may name."""
     addresses: Annotated[dict[str, str], NoDecode] = Field(default_factory=dict)

@@ -10,7 +10,7 @@ from answer_evidence.terminal import json_option, print_json, say
 from db.tables.plan import Block
 from producer import starting
 from producer.outlook import Outlook, running_block
-from study.errors import EvidenceError
+from study.errors import BadInput, EvidenceError
 
 
 @click.command("block")
@@ -35,6 +35,8 @@ def command(
     """Start the next block. The stack's workers take it; embedded, it runs here, as does one that was interrupted."""
     with open_study(folder, drawing=True) as opened:
         here = not opened.machine.broker_url
+        if manual and here and opened.machine.headless:
+            raise BadInput("Asking by hand needs a browser window. Unset EVIDENCE_HEADLESS.")
         with opened.database.planning() as session:
             started: Block | Outlook | None = running_block(session)
             if isinstance(started, Block) and (not here or engines or manual or trial or questions):

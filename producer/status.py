@@ -1,0 +1,102 @@
+"""Puts a study's standing together, with the next thing that the operator should do."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from db import clock, studies
+from db.database import Database
+from db.tables.plan import Surface
+from db.tables.work import Job, JobState
+from producer import standing
+from producer.outlook import Outlook, look_ahead, running_block
+from producer.standing import Backlog, Cell, EngineStanding, JobStanding
+from producer.waves import window
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    """All that `evidence status` shows. The field names are the keys of its JSON."""
+
+    title: str
+    now: datetime
+    simulated_clock: bool
+    block: str | None
+    engines: list[EngineStanding]
+    questions: list[Cell]
+    running: list[JobStanding]
+    backlog: list[Backlog]
+    failed: list[JobStanding]
+    """The first 20."""
+    failed_jobs: int
+    fetch_deadline: datetime | None
+    seconds_left: float
+    window_closes: datetime | None
+    alerts: list[str]
+    next: str
+
+
+def read_status(database: Database, *, on_stack: bool) -> Status:
+    """Look at a study. Like any look ahead, this closes the waves that are over."""
+    with database.planning() as session:
+        outlook = look_ahead(session)
+    with database.reading() as session:
+        settings, block = studies.the_study(session).settings, running_block(session)
+        frame = standing.cells(session, standing.shown_waves(session))
+        running, backlog = standing.jobs_in(session, JobState.RUNNING), standing.backlog(session)
+        failed = session.execute(select(func.count()).where(Job.state == JobState.FAILED)).scalar_one()
+        return Status(
+            title=settings.title,
+            now=clock.now(session),
+            simulated_clock=settings.simulated_clock is not None,
+            block=f"{block.number} of {block.wave.name}" if block else None,
+            engines=standing.engines(session, frame),
+            questions=frame,
+            running=running,
+            backlog=backlog,
+            failed=standing.jobs_in(session, JobState.FAILED),
+            failed_jobs=failed,
+            fetch_deadline=standing.fetch_deadline(session, settings),
+            seconds_left=standing.seconds_left(session, settings),
+            window_closes=window(settings)[1],
+            alerts=[
+                f"{settings.local(a.raised_at):%Y-%m-%d %H:%M} {a.message}" for a in standing.recent_alerts(session)
+            ],
+            next=_next(session, outlook, running, backlog, failed, on_stack=on_stack),
+        )
+
+
+def _next(
+    session: Session,
+    outlook: Outlook,
+    running: list[JobStanding],
+    backlog: list[Backlog],
+    failed: int,
+    *,
+    on_stack: bool,
+) -> str:
+    alive = [job for job in running if not job.lapsed]
+    if calling := next((job.note for job in alive if job.note), None):
+        return calling
+    if failed:
+        return "Mend the cause of the failed jobs, then run `evidence retry`."
+    if blocked := session.scalar(select(Job.note).where(Job.state == JobState.READY, Job.blocked).limit(1)):
+        return f"Jobs are waiting. {blocked}"
+    if outlook.held:
+        return outlook.reason
+    if (backlog or running or running_block(session)) and not alive:
+        queues = ", ".join(dict.fromkeys(waiting.queue for waiting in backlog)) or "default"
+        if on_stack:
+            return f"Jobs are due and none is running. If that lasts, start a worker for: {queues}."
+        return "Work was interrupted. `evidence run` goes on."
+    if outlook.wave and on_stack and not studies.the_study(session).settings.collection.unattended:
+        return f"`evidence block` starts the next block of {outlook.wave.name}."
+    if alive or (outlook.wave and on_stack):
+        return "Nothing: work is under way."
+    if outlook.wave:
+        return f"`evidence block` asks the next block of {outlook.wave.name}; `evidence run` asks them all."
+    if not session.scalar(select(Surface.id).limit(1)):
+        return "`evidence draw` shows the questions, `evidence doctor` checks this machine, and `evidence run` starts."
+    return outlook.reason if outlook.at else "All is done. `evidence report` writes the report."
