@@ -1,8 +1,7 @@
 """What the statistics job does besides in a monitoring study: score the answers first, and tell of new alarms after."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from sqlalchemy import select
@@ -20,11 +19,12 @@ from stats.monitor.validation import ALARM_MEASURES
 from study.answers import AnswerStatus, Segment
 from study.estimates import Estimate
 from study.settings.monitor import Codebook
+from worker.chance import Writing
 
 BATCH = 500
 
 
-def score_answers(database: Database, analysis_id: int, writing: Callable[[], AbstractContextManager[Session]]) -> None:
+def score_answers(database: Database, analysis_id: int, writing: Writing) -> None:
     """Score each answer under each of the study's codebooks that has not scored it yet."""
     with database.reading() as session:
         codebooks = session.get_one(derived.Analysis, analysis_id).manifest.settings.monitor.codebooks

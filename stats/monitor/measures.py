@@ -21,7 +21,7 @@ from study.settings.study_file import Settings
 Views = Mapping[str, pd.DataFrame]
 
 
-def monitor_measures(views: Views, settings: Settings, seed: int) -> list[Estimate]:
+def measure_monitor(views: Views, settings: Settings, seed: int) -> list[Estimate]:
     """The rows of results. Other templates have none."""
     return validation_of(views, settings, seed).estimates() if settings.template == "monitor" else []
 

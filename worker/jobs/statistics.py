@@ -10,6 +10,7 @@ from db.frames import Frames
 from db.tables.derived import Analysis
 from stats.measures import measure_all
 from worker.chance import Writing, draw_baseline
+from worker.monitoring import announce_alarms, score_answers
 from worker.work import Work
 
 REST = 4
@@ -29,11 +30,13 @@ def measure(database: Database, analysis_id: int, writing: Writing) -> None:
         if analysis.measured_revision == analysis.revision:
             return
     draw_baseline(database, analysis_id, writing)
+    score_answers(database, analysis_id, writing)
     with database.reading() as session:
         estimates = measure_all(
             Frames(session, analysis_id), analysis.manifest.settings, studies.the_study(session).seed
         )
     with writing() as session:
         save_estimates(session, analysis_id, analysis.revision, estimates)
+        announce_alarms(session, estimates)
         rest = timedelta(seconds=REST * (time.monotonic() - started))
         session.get_one(Analysis, analysis_id).rest_until = clock.real_now(session) + rest
