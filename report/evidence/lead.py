@@ -19,22 +19,22 @@ def lead(data: ReportData) -> Lead:
         answered = data.main("answers")["state"].eq("answered").any()
         return Lead("No figure has been checked." if answered else "No answer has been collected.")
     browse = Link("See every figure and its evidence", links.figures_href(run="main"))
-    charts = (*_interval_plots(data), _outcome_bars(data))
+    plots, bars = [*_interval_plots(data)], _outcome_bars(data)
     if 2 * failures > listed_figures:
+        cited = data.main("citations")
         detail = (
-            f"For {failures:,} of {counted(listed_figures, 'figure')} the outcome is unknown: it is on no page that "
-            "could be read, and at least one cited page could not be. Unknown figures stay in the denominator, so the "
-            "shares below are lower bounds, and say more about our access than about the engines. "
+            f"Of {counted(len(cited), 'citation')}, {int(cited['readable'].sum()):,} led to a readable page. So for "
+            f"{failures:,} of {counted(listed_figures, 'figure')} the outcome is unknown. These stay in the "
+            "denominator: the shares below are lower bounds, and say more about access than about the engines. "
         )
-        return Lead(
-            "Most figures could not be checked, because cited pages could not be read.", (detail, browse), charts
-        )
+        finding = "Most figures could not be checked, because cited pages could not be read."
+        return Lead(finding, (detail, browse), [bars, *plots])
     answers = sum(estimate.n for estimate in data.find("primary"))
     detail = (
         f"The study looked for {counted(listed_figures, 'figure')}, from {counted(answers, 'answer')}, on the pages "
         "that those answers cite. A figure that was not found there may still be right. "
     )
-    return Lead(_finding(data), (detail, browse), charts)
+    return Lead(_finding(data), (detail, browse), [*plots, bars])
 
 
 def access_notices(data: ReportData) -> Iterator[Notice]:

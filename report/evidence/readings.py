@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from report.site import links
 from report.site.data import ReportData, records
-from report.site.parts import Cell, IntervalRow, Intervals, Link, Page, Part, Section, Table, Text
+from report.site.parts import IntervalRow, Intervals, Link, Page, Part, Row, Section, Table, Text
 from report.site.tables import share_cell, tally_table
 from report.site.wording import LABELS, PENDING, SUPPORTS, counted
 from study.estimates import Estimate
 
 LISTED_DIFFERENCES = 500
-Row = list[str | int | Link | Cell | None]
 
 
 def readings(data: ReportData) -> Section:

@@ -2,7 +2,7 @@
 
 from report.site import links
 from report.site.data import ReportData, records
-from report.site.parts import Cell, IntervalRow, Intervals, Link, Part, Section, Table, Text
+from report.site.parts import Cell, IntervalRow, Intervals, Link, Part, Row, Section, Strong, Table, Text
 from report.site.tables import count_cell, share_cell, tally_table
 from report.site.wording import ANSWER_STATES, OUTCOMES, QUESTION_STATES, ROUTES, counted, listed, percent
 from stats.evidence.comparison import separated
@@ -11,7 +11,7 @@ from study.answers import AnswerState
 from study.estimates import Estimate
 
 SHARES = {
-    "primary": "Found on any cited page (primary)",
+    "primary": "Found on any cited page",
     "found_all_readable": "… in answers whose pages were all readable",
     "found_without_unknowns": "… without the unknowns",
     "found_without_flagged": "… without flagged segments",
@@ -23,7 +23,6 @@ SHARES = {
     "attached_without_sponsored": "… without answers labelled “Sponsored”",
 }
 ENGINES_A_TABLE = 3
-Row = list[str | int | Link | Cell | None]
 
 
 def outcomes(data: ReportData) -> Section:
@@ -35,8 +34,11 @@ def outcomes(data: ReportData) -> Section:
         for found in data.find("outcome", surface=surface):
             sectors.setdefault(found.group, []).append(found)
         rows: list[Row] = [
-            [Link(sector, links.figures_href(engine=surface, sector=sector, run="main")), counts[0].n]
-            + [count_cell(count) for count in counts]
+            [
+                Link(sector, links.figures_href(engine=surface, sector=sector, run="main")),
+                counts[0].n,
+                *map(count_cell, counts),
+            ]
             for sector, counts in sectors.items()
             if sector
         ]
@@ -58,10 +60,11 @@ def shares(data: ReportData) -> Section:
     for start in range(0, len(surfaces), ENGINES_A_TABLE):
         some = surfaces[start : start + ENGINES_A_TABLE]
         rows: list[Row] = [
-            [name, *(_median_cell(data, measure, surface) for surface in some)] for measure, name in SHARES.items()
+            [name if name[0] == "…" else Strong(name), *(_median_cell(data, measure, surface) for surface in some)]
+            for measure, name in SHARES.items()
         ]
         title = "Median share, with its 95% interval and what it rests on" + (" (continued)" if start else "")
-        parts.append(Table(title, ["Share of figures", *map(data.name, some)], rows))
+        parts.append(Table(title, ["Share of figures", *map(data.name, some)], rows, "Same: nothing was left out."))
     return Section("The share, counted other ways", parts)
 
 
@@ -72,9 +75,9 @@ def comparison(data: ReportData) -> Section:
         on_route = (data.one("primary_common", surface, common.group) for surface in data.routes)
         results = [found for found in on_route if found]
         if all(found.value is None for found in results):
-            names = listed([data.name(found.surface) for found in results])
-            answered = counted(common.count or 0, "question")
-            parts.append(Text(f"{names} have {answered} in common, with too few figures to compare them."))
+            shared = f"Only {counted(common.count, 'question')}" if common.count else "No question"
+            engines = f"all {len(results)} engines ({ROUTES[common.group]})"
+            parts.append(Text(f"{shared} had an answer from {engines}, so they cannot be compared or ranked."))
             continue
         title = f"On the {counted(common.count or 0, 'question')} that every engine answered: {ROUTES[common.group]}"
         rows = [IntervalRow(data.name(found.surface), found) for found in results]
@@ -126,9 +129,13 @@ def _small_cells(data: ReportData) -> str:
 
 def _median_cell(data: ReportData, measure: str, surface: str) -> Cell | None:
     cell, pooled = share_cell(data.one(measure, surface)), data.one("pooled", surface, subject=measure)
-    if cell and pooled and pooled.n:
-        return Cell(cell.text, f"{cell.detail}\n{pooled.count:,} of {counted(pooled.n, 'figure')}")
-    return cell
+    unfiltered = "attached" if measure.startswith("attached") else "primary"
+    whole = data.one("pooled", surface, subject=unfiltered)
+    if not (cell and pooled and whole and pooled.n):
+        return cell
+    if measure != unfiltered and (pooled.count, pooled.n) == (whole.count, whole.n):
+        return Cell("same")
+    return Cell(cell.text, f"{cell.detail}\n{pooled.count:,} of {counted(pooled.n, 'figure')}")
 
 
 def _repeat_cell(found: Estimate | None, answer_id: str) -> Cell | None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from report.site.parts import Link, Notice
 from report.site.render import Shell, render
-from report.site.wording import PENDING, STATES
+from report.site.wording import PENDING, STATES, excerpt
 from study.answers import ParsedAnswer, Segment
 from study.figures import FOUND, Classification, Figure, Verdict
 
@@ -118,7 +118,9 @@ def _lines(view: AnswerView, anchors: Sequence[str]) -> Iterator[Line]:
     segments = view.answer.segments
     for position, segment in enumerate(segments):
         below = segments[position + 1].context if position + 1 < len(segments) else ""
-        heading = bool(segment.text) and segment.text in below and segment.text not in segment.context
+        heading = (
+            bool(segment.text) and segment.text in below.split("\n") and segment.text not in segment.context.split("\n")
+        )
         yield Line(segment, _cells(_runs(segment.text, sorted(marks[position]))), heading)
 
 
@@ -148,5 +150,5 @@ def _in_sentence(figure: Figure, view: AnswerView) -> tuple[str, str, str]:
         begins = text.rfind(figure.sentence, 0, figure.start + len(figure.sentence))
         at = figure.start - begins
         if begins >= 0 and figure.sentence.startswith(figure.text, at):
-            return figure.sentence[:at], figure.text, figure.sentence[at + len(figure.text) :]
-    return figure.sentence, "", ""
+            return excerpt(figure.sentence, at, at + len(figure.text))
+    return excerpt(figure.sentence, 0, 0)

@@ -12,7 +12,7 @@ from report.site.answer import AnswerView, Evidence, Remark, Snapshot
 from report.site.data import ByAnswer, Record, ReportData, records
 from report.site.deviations import outcome_name
 from report.site.parts import Link, Notice
-from report.site.wording import asking_name, day, moment
+from report.site.wording import LABELS, ROUTES, SUPPORTS, asking_name, day, moment
 from study.answers import AnswerState, AnswerStatus, Citation, ParsedAnswer, Segment
 from study.collection import Route
 from study.figures import Classification, Figure, Label, NearValue, Outcome, Support, Verdict
@@ -77,7 +77,7 @@ def _name(data: ReportData, answer: Record) -> str:
 
 def _facts(data: ReportData, answer: Record) -> list[str]:
     when = answer["answered_at"] and (day if answer["route"] == Route.IMPORT else moment)(answer["answered_at"])
-    route = {Route.IMPORT: "imported", Route.MANUAL: "asked by hand"}.get(answer["asked_by"])
+    route = "asked by hand" if answer["asked_by"] == Route.MANUAL else ROUTES[answer["route"]]
     return [fact for fact in (_name(data, answer), answer["model"], route, when, answer["sector"]) if fact]
 
 
@@ -122,6 +122,9 @@ def _evidence(row: Record, remarks: Sequence[Remark]) -> Evidence:
 
 def _remarks(data: ReportData, moves: Sequence[pd.DataFrame]) -> dict[str, list[Remark]]:
     remarks: defaultdict[str, list[Remark]] = defaultdict(list)
+    for reading in records(data.view("readings").dropna(subset=["figure_id"])):
+        title = f"Read by {reading['reader']} ({reading['reader_kind']}): {reading['reading']}"
+        remarks[reading["figure_id"]].append(Remark(title, (SUPPORTS | LABELS)[reading["reading"]], reading["quote"]))
     for number, moved in enumerate(moves, start=1):
         for move in records(moved.dropna(subset=["figure_id"])):
             title = f"In corrected analysis {number}"

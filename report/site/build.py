@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from report.citations import site as citations
 from report.evidence import site as evidence
 from report.evidence.method import instrument
+from report.monitor import site as monitor
 from report.site import design, links, lists, notices
 from report.site.answer import render_answer
 from report.site.answer_pages import answer_views
@@ -15,9 +17,12 @@ from report.site.folder import write_folder
 from report.site.parts import Contribution, Items, Link, Page, Section
 from report.site.render import Shell, asset, render
 from report.site.wording import listed
+from study.collection import Route
 
 CONTRIBUTORS: dict[str, Callable[[ReportData], Contribution]] = {
     "evidence": evidence.contribute,
+    "citations": citations.contribute,
+    "monitor": monitor.contribute,
 }
 
 
@@ -77,7 +82,9 @@ def _shell(data: ReportData, menu: Sequence[Link]) -> Shell:
 
 
 def _byline(data: ReportData) -> list[str]:
-    facts = [listed(data.settings.authors), design.period(data, data.main("answers")), f"{data.analysis} analysis"]
+    imported = "imported answers" if set(data.routes.values()) == {Route.IMPORT} else ""
+    period = design.period(data, data.main("answers"))
+    facts = [listed(data.settings.authors), period, imported, f"{data.analysis} analysis"]
     if data.view("answers")["instrument"].notna().any():
         facts.append(f"instrument {instrument(data)}")
     return [fact[0].upper() + fact[1:] for fact in facts if fact]

@@ -62,13 +62,20 @@ class ReportData:
         return [surface for surface in self.routes if surface in measured]
 
     def name(self, surface: str) -> str:
-        """What the report calls a surface. An imported engine keeps the name that it came with."""
-        return surface_name(surface) if self.routes.get(surface) == Route.BROWSER else surface
+        """What the report calls a surface. Its route is left out where all were imported: the byline says so."""
+        return self._names.get(surface, surface)
 
     @cached_property
     def routes(self) -> dict[str, str]:
         """Each surface's route."""
         return {row["surface"]: row["route"] for row in records(self.views["surfaces"])}
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        surfaces = records(self.views["surfaces"])
+        if set(self.routes.values()) == {Route.IMPORT}:
+            return {row["surface"]: row["engine"] for row in surfaces}
+        return {row["surface"]: surface_name(row["surface"]) for row in surfaces if row["route"] == Route.BROWSER}
 
     @cached_property
     def _results(self) -> defaultdict[str, dict[tuple[str, str, str], Estimate]]:

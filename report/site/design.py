@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from report.site.data import ReportData
-from report.site.parts import Part, Section, Table, Text
+from report.site.parts import Part, Row, Section, Table, Text
 from report.site.wording import ROUTES, counted, days, listed
 from study.collection import Route
 
@@ -64,7 +64,7 @@ def _questions(data: ReportData) -> Text:
 
 def _engines(data: ReportData) -> Table:
     answers = data.main("answers")
-    rows: list[list[str | int | None]] = []
+    rows: list[Row] = []
     for surface, route in data.routes.items():
         own = answers[(answers["surface"] == surface) & (answers["state"] == "answered")]
         models = sorted(own["model"].dropna().unique())

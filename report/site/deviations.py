@@ -6,7 +6,7 @@ import pandas as pd
 
 from report.site import links
 from report.site.data import Record, ReportData, records
-from report.site.parts import Cell, Inline, Link, Page, Part, Section, Table, Text
+from report.site.parts import Link, Page, Part, Row, Section, Table, Text
 from report.site.tables import share_cell
 from report.site.wording import OUTCOMES, counted, day
 from study.answers import AnswerState
@@ -16,7 +16,6 @@ LISTED_MOVES = 500
 MAIN_MEASURES = {"primary": "Share of figures found", "citation_rate": "Citation rate", "mention_rate": "Mention rate"}
 NOT_LISTED = "Not listed as a figure"
 _PLACE = ["answer_id", "sentence", "text"]
-Row = list[Inline | Cell | int | None]
 
 
 def moved_outcomes(data: ReportData, corrected: ReportData) -> pd.DataFrame:

@@ -11,14 +11,12 @@ import pandas as pd
 from report.site import links
 from report.site.data import Record, ReportData, records
 from report.site.render import Shell, render
-from report.site.wording import ANSWER_STATES, LABELS, PENDING, QUESTION_STATES, STATES, SUPPORTS, asking_name
+from report.site.wording import ANSWER_STATES, LABELS, PENDING, QUESTION_STATES, STATES, SUPPORTS, asking_name, excerpt
 from study.answers import AnswerState
 from study.figures import FOUND
 
 ASKINGS_A_PAGE = 900
 FIGURES_A_FILE = 10_000
-EXCERPT = 140
-"""Characters of its sentence that a figure's row keeps on each side, so that one long sentence is not copied whole."""
 
 
 class Chip(NamedTuple):
@@ -88,13 +86,14 @@ def _packed(data: ReportData, figures: pd.DataFrame) -> str:
     rows = []
     for row in records(figures.drop(columns=["nearest", "quote", "label_quote"])):
         page, _, anchor = links.figure_href(row["figure_id"]).partition("#")
+        at = links.whole_at(row["sentence"], row["text"]) or 0
         fields = {
             "page": page,
             "anchor": anchor,
             "text": row["text"],
-            "sentence": _excerpt(row["sentence"], row["text"]),
+            "sentence": "".join(excerpt(row["sentence"], at, at + len(row["text"]))),
             "asking": asking_name(data.name(row["surface"]), row["wave"], row["run"]),
-            "question": row["question"][: 2 * EXCERPT],
+            "question": row["question"],
             "site": (row["url"] or "//").split("/")[2],
             "engine": row["surface"],
             "outcome": row["outcome"] or PENDING,
@@ -104,11 +103,3 @@ def _packed(data: ReportData, figures: pd.DataFrame) -> str:
         }
         rows += [strings.setdefault(value, len(strings)) for value in fields.values()]
     return json.dumps({"fields": list(fields), "strings": list(strings), "rows": rows}, separators=(",", ":"))
-
-
-def _excerpt(sentence: str, text: str) -> str:
-    if len(sentence) <= 2 * EXCERPT:
-        return sentence
-    at = links.whole_at(sentence, text) or 0
-    start, end = max(0, at - EXCERPT), at + len(text) + EXCERPT
-    return "…" * (start > 0) + sentence[start:end] + "…" * (end < len(sentence))

@@ -75,13 +75,16 @@ class Cell:
     detail: str = ""
 
 
+Row = Sequence[Inline | Cell | int | None]
+
+
 @dataclass(frozen=True, slots=True)
 class Table:
     """The first cell of a row names it. A column of `int` or `Cell` is set as numbers, and None is a dash."""
 
     title: str
     header: Sequence[str]
-    rows: Sequence[Sequence[Inline | Cell | int | None]]
+    rows: Sequence[Row]
     note: Inline = ""
 
     @property

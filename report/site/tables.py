@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from report.site import wording
 from report.site.data import ReportData
-from report.site.parts import Cell, Inline, Table
+from report.site.parts import Cell, Inline, Row, Table
 from study.estimates import Estimate
 
 COLLAPSED_NOTE = (
@@ -40,7 +40,7 @@ def measure_table(
     cell: Callable[[Estimate | None], Cell | None] = share_cell,
 ) -> Table:
     """A row for each surface and a column for each measure, under the heading that `measures` gives it."""
-    rows: list[list[str | Cell | None]] = [
+    rows: list[Row] = [
         [data.name(surface), *(cell(data.one(measure, surface)) for measure in measures)]
         for surface in data.surfaces(next(iter(measures)))
     ]
@@ -51,7 +51,7 @@ def tally_table(
     data: ReportData, title: str, measure: str, total: str, subjects: Mapping[str, str], note: Inline = ""
 ) -> Table:
     """A row for each surface: the denominator under the heading `total`, then the count of each subject."""
-    rows: list[list[str | int | Cell | None]] = []
+    rows: list[Row] = []
     for surface in data.surfaces(measure):
         counts = [data.one(measure, surface, subject=subject) for subject in subjects]
         rows.append([data.name(surface), counts[0].n if counts[0] else None, *map(count_cell, counts)])

@@ -11,6 +11,7 @@ from study.figures import Label, Outcome, Support
 
 MONTHS = "January February March April May June July August September October November December"
 PENDING = "pending"
+EXCERPT = 200
 
 
 class Term(NamedTuple):
@@ -78,7 +79,7 @@ def percent(share: float) -> str:
 def interval(low: float, high: float, write: Callable[[float], str] = percent) -> str:
     """`24–41%`, or `−3% to 8%` where a dash would mislead."""
     if low == high:
-        return "interval collapsed"
+        return "collapsed"
     first, last = write(low), write(high)
     return f"{first.removesuffix('%')}–{last}" if first[0].isdigit() and last[0].isdigit() else f"{first} to {last}"
 
@@ -109,6 +110,16 @@ def days(first: date, last: date) -> str:
 def moment(when: datetime) -> str:
     """`2026-10-04 14:05 UTC`."""
     return f"{when.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+
+
+def excerpt(sentence: str, start: int, end: int) -> tuple[str, str, str]:
+    """The words before a figure, the figure, and the words after it. A run-on sentence is cut between words."""
+    before, after = sentence[:start], sentence[end:]
+    if len(before) > EXCERPT:
+        before = "…" + before[-EXCERPT:].split(" ", 1)[-1]
+    if len(after) > EXCERPT:
+        after = after[:EXCERPT].rsplit(" ", 1)[0] + "…"
+    return before, sentence[start:end], after
 
 
 def lag(hours: float) -> str:

@@ -6,7 +6,6 @@ from stats.evidence.comparison import comparisons
 from stats.evidence.counts import frame_counts, outcome_counts, reading_counts
 from stats.evidence.repeat import repeat_pairs, repeat_run
 from stats.evidence.shares import Medians, Views, checked_figures, shares
-from study.answers import AnswerState
 from study.estimates import Estimate
 from study.settings.study_file import Settings
 
@@ -16,7 +15,7 @@ def measure_evidence(views: Views, settings: Settings, seed: int) -> list[Estima
 
     Surfaces are measured one by one, so routes are never pooled. A study that checks no figures has no results here.
     """
-    if views["answers"]["answer_state"].eq(AnswerState.UNCHECKED).any():
+    if not settings.checks_figures:
         return []
     minimum, medians = settings.statistics.small_cell, Medians(settings.statistics, seed)
     checked = checked_figures(views)
