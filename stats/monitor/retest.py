@@ -68,7 +68,7 @@ def _consecutive(values: pd.DataFrame) -> list[tuple[Row, Row]]:
 
 def _pairs(earlier: pd.DataFrame, later: pd.DataFrame, rows: list[tuple[Row, Row]], absent: str) -> Pairs:
     first, second = (
-        table.to_numpy()[[table.index.get_loc(pair[side]) for pair in rows]]
+        table.to_numpy()[table.index.get_indexer(pd.Index([pair[side] for pair in rows])) if rows else []]
         for side, table in enumerate((earlier, later))
     )
     days = np.array([row[0].toordinal() for row, _ in rows], dtype=np.int64)
@@ -77,7 +77,7 @@ def _pairs(earlier: pd.DataFrame, later: pd.DataFrame, rows: list[tuple[Row, Row
 
 
 def _same(pairs: Pairs) -> Whole:
-    return (pairs.first == pairs.second).astype(np.int64)
+    return np.asarray(pairs.first == pairs.second, dtype=np.int64)
 
 
 def _agreement(measure: str, provider: str, pairs: Pairs, seed: int, draws: int) -> Estimate:
