@@ -108,7 +108,8 @@ class Window:
                 self._watchdog = Watchdog(self._identify(self._context), self.stop)
             except Error as error:
                 raise Unavailable(
-                    f"{self._executable} did not start: {cause(error)}. `evidence doctor` checks the browser."
+                    f"{self._executable} did not start: {cause(error)}. `playwright install-deps` adds the libraries"
+                    " that it needs, and EVIDENCE_CHROMIUM names another browser."
                 ) from None
             self._context.set_default_timeout(LOAD_SECONDS * 1000)
             opening.callback(self._quit)

@@ -13,6 +13,7 @@ from db.tables.raw import Attempt, Link
 from engines.browser.driver import BrowserDriver, SignedIn
 from engines.browser.watch import INTERRUPTED
 from engines.google.driver import Driver as GoogleDriver
+from engines.google.links import LinkResolution
 from engines.registry import parse_capture
 from study.collection import STOPPED, AttemptStatus, Capture, LinkStatus
 from worker.browsing import health
@@ -106,9 +107,11 @@ class BrowserTurn:
             self.work.sleep(self.limits.settle_seconds)
             led = self.driver.resolve(link.token)
             if led.note != INTERRUPTED:
-                found = {"link_id": link.id, "status": led.status, "url": led.url, "note": led.note}
-                self.work.persist(partial(links.record_opening, **found, most_openings=self.limits.openings))
+                self.work.persist(partial(self._save_link, link.id, led))
             self.work.yield_if_stopped()
+
+    def _save_link(self, link_id: int, led: LinkResolution, session: Session) -> None:
+        links.record_opening(session, link_id, led.status, led.url, led.note, self.limits.openings)
 
     def _stop_reason(self, session: Session) -> str | None:
         """Why nothing more may be opened in this turn."""

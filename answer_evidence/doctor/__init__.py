@@ -1,0 +1,1 @@
+"""What `evidence doctor` tries: the parts of the machine, and one question to an engine."""
