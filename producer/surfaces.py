@@ -28,6 +28,8 @@ def check_engines(settings: Settings) -> None:
             from engines.api.clients import CLIENTS  # Only studies that use an API pay for the import.
 
             CLIENTS[entry.name](entry)
+            if entry.price is None and settings.collection.spending_cap is not None:
+                raise BadInput(f"{STUDY_FILE}: the spending cap is counted by prices, so {entry.name} needs a price.")
         elif entry.model or entry.options or set(entry.markets) - {settings.collection.country}:
             raise BadInput(
                 f"{STUDY_FILE}: {entry.name} is asked in a browser, logged out and from the study's country,"

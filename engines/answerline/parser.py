@@ -7,6 +7,8 @@ from engines.api.fields import error_text, field, integer, load, objects, string
 from engines.api.reply import cited, finished, no_answer, read_numbered
 from study.answers import AnswerStatus, ParsedAnswer
 
+FAILED = "the task is FAILED"
+"""How the problem of a failed task begins."""
 _RESULT_KEYS = {"text", "markdown", "sources", "aioverview", "organicResults"}
 
 
@@ -16,7 +18,7 @@ def parse(body: bytes) -> ParsedAnswer:
     status = string(reply, "task", "status")
     if status and status != "COMPLETED":
         why = error_text(field(reply, "response")) or error_text(field(reply, "task")) or error_text(reply)
-        return ParsedAnswer(AnswerStatus.INCOMPLETE, problem=f"the task is {status}" + (why and f" ({why})"))
+        return ParsedAnswer(AnswerStatus.INCOMPLETE, problem=f"the task is {status}" + (why and f": {why}"))
     places = (field(reply, "response", "result"), field(reply, "response"), field(reply, "result"), reply)
     result = next((place for place in places if isinstance(place, dict) and place.keys() & _RESULT_KEYS), None)
     if result is None:

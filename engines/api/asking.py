@@ -3,7 +3,6 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TypeVar
 
 from pydantic import ValidationError
@@ -16,12 +15,14 @@ from study.settings.collection import EngineSettings
 from study.settings.section import Section
 from study.settings.study_file import STUDY_FILE, describe
 
-Sleep = Callable[[float], None]
+Sleep = Callable[[float, str], None]
+"""Waits for some seconds, for a reason."""
 Post = Callable[[str, object], bytes]
 """Sends a JSON value to a path and gives the reply's body."""
 
 BACK_OFF = (2, 5, 15, 30, 60, 60)
 LONGEST_WAIT = 600
+OTHER_MODEL = "other model"
 _RELEASE = re.compile(r"-(\d{4}-\d{2}-\d{2}|\d{8}|\d{3})$")
 _STATUS = {
     Trouble.BUSY: AttemptStatus.LIMITED,
@@ -81,8 +82,12 @@ class Client(Provider, ABC):
         answer = self.parse(body)
         statuses = {
             AnswerStatus.INCOMPLETE: AttemptStatus.INCOMPLETE,
+            AnswerStatus.LIMIT: AttemptStatus.LIMITED,
             AnswerStatus.NO_OVERVIEW: AttemptStatus.NO_OVERVIEW,
         }
+        if self.breaks_pin(answer.model):
+            note = f"{OTHER_MODEL}: {answer.model} answered, and the study pins the model"
+            return Capture(AttemptStatus.INCOMPLETE, body, model=answer.model, note=note)
         status = statuses.get(answer.status, AttemptStatus.ANSWERED)
         return Capture(status, body, model=answer.model, note=answer.problem)
 
@@ -97,14 +102,6 @@ class Client(Provider, ABC):
         return wanted not in (got, _RELEASE.sub("", got))
 
 
-@dataclass(frozen=True, slots=True)
-class Asked:
-    """What one attempt gave, and the trouble that it ended in."""
-
-    capture: Capture
-    trouble: Trouble | None = None
-
-
 class DirectClient(Client):
     """An API that answers in the call that asks."""
 
@@ -112,21 +109,21 @@ class DirectClient(Client):
     def exchange(self, post: Post, question: str, market: str) -> bytes:
         """Send the question, and give the reply to keep."""
 
-    def ask(self, connection: Connection, question: str, market: str, sleep: Sleep) -> Asked:
+    def ask(self, connection: Connection, question: str, market: str, sleep: Sleep) -> Capture:
         """Ask once, waiting out rate limits. A call that may have been charged is never sent again."""
 
         def post(path: str, value: object) -> bytes:
             return patiently(lambda: connection.call("POST", path, value), sleep)
 
         try:
-            return Asked(self.capture(self.exchange(post, question, market)))
+            return self.capture(self.exchange(post, question, market))
         except CallFailed as failure:
             return failed(failure)
 
 
-def failed(failure: CallFailed) -> Asked:
-    """A failed call as the record of an attempt."""
-    return Asked(Capture(_STATUS[failure.trouble], failure.body, note=str(failure)), failure.trouble)
+def failed(failure: CallFailed) -> Capture:
+    """A failed call as the record of an attempt. Its note begins with the trouble."""
+    return Capture(_STATUS[failure.trouble], failure.body, note=f"{failure.trouble}: {failure}")
 
 
 def patiently(call: Callable[[], bytes], sleep: Sleep, again: tuple[Trouble, ...] = (Trouble.BUSY,)) -> bytes:
@@ -137,5 +134,10 @@ def patiently(call: Callable[[], bytes], sleep: Sleep, again: tuple[Trouble, ...
         except CallFailed as failure:
             if failure.trouble not in again or (failure.wait or 0) > LONGEST_WAIT:
                 raise
-            sleep(max(seconds, failure.wait or 0))
+            sleep(max(seconds, failure.wait or 0), str(failure))
     return call()
+
+
+def cause_of(note: str | None) -> str:
+    """What an attempt's note begins with: a `Trouble`, `OTHER_MODEL`, or a parser's own words."""
+    return (note or "").partition(": ")[0]

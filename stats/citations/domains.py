@@ -32,14 +32,9 @@ def type_table(settings: CitationsSettings) -> dict[str, str]:
     return own | {entry: kind for entry, kind in builtin.items() if own.keys().isdisjoint(_endings(entry))}
 
 
-def listed_as(site: str, table: dict[str, str]) -> str | None:
-    """The longest entry of the table that a source is on."""
-    return next((ending for ending in _endings(site) if ending in table), None)
-
-
 def type_of(site: str, table: dict[str, str]) -> str:
-    """A source's type by the table."""
-    return table.get(listed_as(site, table) or "", UNCLASSIFIED) if site else UNIDENTIFIED
+    """A source's type by the longest entry of the table that it is on."""
+    return next((table[ending] for ending in _endings(site) if ending in table), UNCLASSIFIED if site else UNIDENTIFIED)
 
 
 def _endings(site: str) -> list[str]:

@@ -16,7 +16,7 @@ MISSING = ("no_answer", "parse_failed", "empty", "pending", "never_opened")
 """The states of an asking that is in no denominator."""
 
 
-def measure(frames: Mapping[str, pd.DataFrame], settings: Settings, seed: int) -> list[Estimate]:
+def measure_citations(frames: Mapping[str, pd.DataFrame], settings: Settings, seed: int) -> list[Estimate]:
     """The rates of each surface and cluster, what is missing from them, and the overlap between surfaces."""
     seen = Observations.of(frames)
     surfaces = frames["surfaces"][frames["surfaces"]["surface"].isin(seen.askings["surface"])]
@@ -37,7 +37,7 @@ def _of_surface(
     citations, minimum = settings.citations, settings.statistics.small_cell
     estimator = Estimator(surface, seen.answers, seed, citations.draws, minimum)
     counted = list(tallies(seen, citations, overviews=overviews))
-    days = seen.answers["answered_at"].dt.tz_convert(settings.timezone).dt.tz_localize(None).dt.normalize()
+    days = _days(seen.answers, settings)
     periods = [days.between(pd.Timestamp(p.first_day), pd.Timestamp(p.last_day)) for p in citations.periods]
     for group in ["", *sorted(set(seen.askings["sector"]) - {""})]:
         yield from _missing(surface, seen.askings, group, minimum)
@@ -47,6 +47,13 @@ def _of_surface(
                 yield from estimator.changes(tally, group, *periods)
     for tally in counted if citations.weights else ():
         yield from estimator.weighted(tally, citations.weights)
+
+
+def _days(answers: pd.DataFrame, settings: Settings) -> "pd.Series[pd.Timestamp]":
+    """An imported date has no time of day, so moving it to the study's zone would change the day."""
+    moments = answers["answered_at"]
+    local = moments.dt.tz_convert(settings.zone).dt.tz_localize(None)
+    return local.where(answers["route"] != "import", moments.dt.tz_localize(None)).dt.normalize()
 
 
 def _missing(surface: str, askings: pd.DataFrame, group: str, minimum: int) -> Iterator[Estimate]:

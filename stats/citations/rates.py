@@ -9,6 +9,7 @@ import pandas as pd
 from stats import bootstrap, cells
 from stats.citations.tallies import Tally
 from study.estimates import Estimate
+from study.settings.citations import cluster_key
 
 WEIGHTED = "(weighted)"
 """The `group` of a rate that blends the clusters by the study's weights."""
@@ -38,18 +39,18 @@ class Estimator:
 
     def weighted(self, tally: Tally, weights: Mapping[str, float]) -> Iterator[Estimate]:
         """The mean of the clusters' rates under their weights. None is given while a weighted cluster has no rate."""
-        wanted = {_folded(name): weight for name, weight in weights.items() if weight}
-        clusters = self.answers["sector"].map(_folded)
+        wanted = {cluster_key(name): weight for name, weight in weights.items() if weight}
+        clusters = self.answers["sector"].map(cluster_key)
         rows = clusters.isin(wanted) & (tally.totals > 0)
-        codes = clusters[rows].map({name: code for code, name in enumerate(wanted)}).to_numpy(np.int64)
+        codes = np.asarray(pd.Index(list(wanted)).get_indexer(pd.Index(clusters[rows])), np.int64)
         present = set(clusters[rows])
-        absent = [name for name, weight in weights.items() if weight and _folded(name) not in present]
+        absent = [name for name, weight in weights.items() if weight and cluster_key(name) not in present]
         for subject in tally.headline:
             if absent:
                 note = f"Nothing to measure in the cluster {absent[0]}, which has a weight."
                 yield Estimate(tally.measure, self.surface, None, 0, group=WEIGHTED, subject=subject, note=note)
                 continue
-            blend = _Blend(codes, tally.counts[subject][rows].to_numpy(), tally.totals[rows].to_numpy(), wanted)
+            blend = _Blend(codes, np.asarray(tally.counts[subject][rows]), np.asarray(tally.totals[rows]), wanted)
             interval = bootstrap.statistic(blend, self._prompts(rows), seed=self.seed, draws=self.draws)
             estimate = self._estimate(tally.measure, interval, len(codes), WEIGHTED, subject)
             yield replace(estimate, n=int(tally.totals[rows].sum()))
@@ -99,7 +100,3 @@ class _Blend:
             np.bincount(self.clusters[rows], side[rows], len(weights)) for side in (self.counts, self.totals)
         )
         return float(np.average(counts / totals, weights=weights)) if totals.all() else np.nan
-
-
-def _folded(cluster: str) -> str:
-    return " ".join(cluster.casefold().split())

@@ -58,7 +58,7 @@ class Period(Section):
 
 
 class CitationsSettings(Section):
-    """The measures' keys hold for any study. `runs`, `days_between` and `check_figures` are the template's."""
+    """The measures' keys hold for any study. `runs` and `days_between` are the template's."""
 
     question: str = ""
     """The question that the study answers, for the report."""
@@ -68,8 +68,6 @@ class CitationsSettings(Section):
     """How often each prompt is asked of each engine in each market; with periods, in each period."""
     days_between: NonNegativeInt = Field(default=1, le=366)
     """Days from one run to the next. With 0 the runs follow each other at once."""
-    check_figures: bool = False
-    """Whether cited pages are fetched and the answers' figures checked too."""
     targets: tuple[Target, ...] = ()
     """The brands to measure. The most cited domains are measured without being named."""
     weights: dict[str, NonNegativeFloat] = Field(default_factory=dict)
@@ -84,6 +82,11 @@ class CitationsSettings(Section):
     """How many of each engine's most cited domains are measured."""
     draws: PositiveInt = Field(default=2000, le=1_000_000)
     """Resamples of the prompts behind each interval of these measures."""
+
+    @property
+    def days(self) -> int:
+        """The days from the first run of a period to its last, both included."""
+        return (self.runs - 1) * self.days_between + 1
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -101,6 +104,11 @@ class CitationsSettings(Section):
             if typed.setdefault(source_key(entry), kind) != kind:
                 raise ValueError(f"types lists {entry!r} under both {typed[source_key(entry)]!r} and {kind!r}")
         return self
+
+
+def cluster_key(cluster: str) -> str:
+    """A cluster's name in the one spelling in which it is compared."""
+    return " ".join(cluster.casefold().split())
 
 
 def source_key(site: str) -> str:

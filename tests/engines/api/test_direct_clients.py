@@ -1,0 +1,150 @@
+"""The four APIs that answer in one call, over HTTP."""
+
+import json
+import socket
+
+import pytest
+
+from answer_evidence.demo.apis.script import Answer, Fault
+from answer_evidence.demo.apis.server import KEY
+from engines.api.asking import BACK_OFF, cause_of
+from engines.api.clients import CLIENTS
+from engines.api.connection import Connection, ErrorReply, Trouble
+from study.errors import BadInput
+from study.machine import Machine
+from study.settings.collection import EngineSettings
+
+each_api = pytest.mark.parametrize("engine", ["openai-api", "anthropic-api", "perplexity-api", "gemini-api"])
+
+
+def client(engine, model="model-1", **more):
+    return CLIENTS[engine](EngineSettings(name=engine, model=model, **more))
+
+
+def ask(engine, machine=None, **more):
+    waits, asker = [], client(engine, **more)
+    with Connection(asker, machine or Machine(), 30) as connection:
+        return asker.ask(connection, "What does it cost?", "DE", lambda seconds, _: waits.append(seconds)), waits
+
+
+@each_api
+def test_the_reply_is_kept_with_the_model_that_served_it(apis, engine):
+    apis.script = lambda prompt: Answer("It costs €8.[1]", ["https://a.example/"], model="model-1-2026-05-01")
+    asked, waits = ask(engine)
+    assert (asked.status, asked.model, waits) == ("answered", "model-1-2026-05-01", [])
+    assert "€8".encode() in asked.body
+    assert [(p.model, p.question, p.market) for p in apis.prompts] == [
+        ("model-1", "What does it cost?", None if engine == "gemini-api" else "DE")
+    ]
+
+
+@each_api
+@pytest.mark.parametrize(("fault", "wait"), [(Fault.RATE_LIMIT, 7), (Fault.SERVER_ERROR, BACK_OFF[0])])
+def test_a_rate_limit_or_a_servers_error_is_waited_out(apis, engine, fault, wait):
+    apis.script = lambda prompt: fault if prompt.count == 1 else Answer("It costs $8.")
+    asked, waits = ask(engine)
+    assert (asked.status, waits) == ("answered", [wait])
+
+
+@each_api
+def test_a_rate_limit_that_lasts_is_given_up(apis, engine):
+    apis.script = lambda prompt: Fault.RATE_LIMIT
+    asked, waits = ask(engine)
+    assert (asked.status, cause_of(asked.note), len(waits)) == ("limited", Trouble.BUSY, len(BACK_OFF))
+
+
+@each_api
+@pytest.mark.parametrize(
+    ("fault", "status", "trouble"),
+    [(Fault.QUOTA, "limited", "quota"), (Fault.DROP, "lost", "lost"), (Fault.BAD_REQUEST, "incomplete", "rejected")],
+)
+def test_what_waiting_cannot_mend_is_sent_once(apis, engine, fault, status, trouble):
+    apis.script = lambda prompt: fault
+    asked, waits = ask(engine)
+    assert (asked.status, cause_of(asked.note), waits, len(apis.prompts)) == (status, trouble, [], 1)
+
+
+@each_api
+def test_a_wrong_key_is_in_nothing_that_is_kept(apis, engine, monkeypatch):
+    monkeypatch.setenv(CLIENTS[engine].key_variable, "wrong-secret")
+    asked, _ = ask(engine)
+    assert cause_of(asked.note) == Trouble.KEY
+    assert CLIENTS[engine].key_variable in asked.note
+    assert "wrong-secret" not in repr(asked)
+
+
+@pytest.mark.parametrize("key", ["", "two\nlines"])
+def test_a_missing_or_broken_key_names_its_variable(apis, monkeypatch, key):
+    monkeypatch.setenv("OPENAI_API_KEY", key)
+    with pytest.raises(BadInput, match="OPENAI_API_KEY") as caught:
+        ask("openai-api")
+    assert "lines" not in str(caught.value)
+
+
+def test_a_refused_connection_costs_no_try(apis):
+    with socket.socket() as unlistened:
+        unlistened.bind(("127.0.0.1", 0))
+        machine = Machine(addresses={"openai-api": f"http://127.0.0.1:{unlistened.getsockname()[1]}"})
+        asked, _ = ask("openai-api", machine)
+    assert (asked.status, cause_of(asked.note)) == ("limited", Trouble.BUSY)
+
+
+def test_a_reply_over_the_size_limit_is_lost(apis, monkeypatch):
+    monkeypatch.setattr("engines.api.connection.MAX_REPLY_BYTES", 100)
+    assert ask("openai-api")[0].note == "lost: the reply is over 100 bytes"
+
+
+def test_a_paused_turn_is_resumed_and_both_replies_are_kept(apis):
+    apis.pause_turns = True
+    asked, _ = ask("anthropic-api")
+    assert asked.status == "answered"
+    assert [reply["stop_reason"] for reply in json.loads(asked.body)] == ["pause_turn", "end_turn"]
+    assert KEY.encode() not in asked.body
+
+
+def test_anthropics_429_without_retry_after_is_a_spending_cap():
+    troubles = [client("anthropic-api").trouble(ErrorReply(429, {}, wait)) for wait in (None, 3)]
+    assert troubles == [Trouble.QUOTA, Trouble.BUSY]
+
+
+@pytest.mark.parametrize(
+    ("engine", "file", "status", "trouble"),
+    [
+        ("openai-api", "openai/error-insufficient-quota", 429, "quota"),
+        ("gemini-api", "gemini/error-rate-limit-per-minute", 429, "busy"),
+        ("gemini-api", "gemini/error-invalid-key", 400, "key"),
+        ("perplexity-api", "perplexity/error-too-long", 400, "rejected"),
+    ],
+)
+def test_recorded_errors(shared, engine, file, status, trouble):
+    value = json.loads((shared / "data" / "api-replies" / f"{file}.json").read_bytes())
+    assert client(engine).trouble(ErrorReply(status, value, None)) == trouble
+
+
+@pytest.mark.parametrize(
+    ("pin", "served", "broken"),
+    [
+        (False, "other", False),
+        (True, "model-1-2026-05-01", False),
+        (True, "model-1-mini", True),
+        (True, None, False),
+        ("model-1-2026-05-01", "model-1-2026-06-01", True),
+    ],
+)
+def test_a_pinned_model(pin, served, broken):
+    assert client("openai-api", options={"pin_model": pin}).breaks_pin(served) is broken
+
+
+@pytest.mark.parametrize(
+    ("engine", "entry", "message"),
+    [
+        ("openai-api", {"model": None}, "name the model"),
+        ("openai-api", {"options": {"town": "Ulm"}}, "town: no such setting"),
+        ("gemini-api", {"markets": ["DE"]}, "takes no country"),
+        ("answerline", {"model": "bard"}, "one of chatgpt"),
+        ("answerline", {"model": "google", "options": {"state": "CA"}}, "takes no option state"),
+    ],
+)
+def test_a_wrong_entry_is_refused_before_anything_is_sent(engine, entry, message):
+    with pytest.raises(BadInput, match=message):
+        client(engine, **entry)

@@ -1,0 +1,1 @@
+"""Asking the engines that have an API."""

@@ -1,0 +1,43 @@
+"""The turn of an API that answers in the call that asks: one question after another."""
+
+import time
+
+from db import attempts
+from db.tables.raw import Attempt
+from engines.api.asking import DirectClient, failed
+from engines.api.connection import CallFailed, Connection, Trouble
+from study.collection import Capture
+from worker.apis.turn import ApiTurn
+from worker.work import Wait
+
+SLICE_SECONDS = 60
+"""After this long the job goes to the back of its queue, so that parsing and other surfaces get a worker."""
+
+
+def take(turn: ApiTurn, client: DirectClient, connection: Connection) -> None:
+    """Ask the turn's unopened questions."""
+    work, started = turn.work, time.monotonic()
+    with work.writing() as session:
+        attempts.lose_open_attempts(session, turn.turn.id)
+        askings = attempts.unopened(session, turn.turn)
+    reason = None
+    for asking in askings:
+        if work.stop.is_set() or time.monotonic() - started > SLICE_SECONDS:
+            raise Wait(0)
+        if not (opened := turn.open([asking])):
+            break
+        try:
+            capture = client.ask(connection, asking.question.text, turn.surface.market, turn.sleep)
+        except Wait:
+            # Only a refused call is waited for, so nothing was charged and the try is given back.
+            _save(turn, opened[0], failed(CallFailed(Trouble.BUSY, "the run was stopped while it waited")))
+            raise
+        if reason := _save(turn, opened[0], capture):
+            break
+    turn.end(reason)
+
+
+def _save(turn: ApiTurn, attempt: Attempt, capture: Capture) -> str | None:
+    turn.work.persist(lambda session: attempts.close_attempt(session, attempt.id, capture))
+    with turn.work.writing() as session:
+        return turn.stop_reason(session, 1) if capture.note else None

@@ -1,0 +1,79 @@
+"""What the turns of all APIs share: opening attempts within the window and the cap, and knowing when to stop."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from db import attempts, clock, jobs
+from db.tables.plan import Asking, Turn
+from db.tables.raw import Attempt
+from engines.api.asking import OTHER_MODEL, cause_of
+from engines.api.connection import Trouble
+from worker.apis.spending import affordable
+from worker.work import Work
+
+FAILURES_IN_A_ROW = 3
+_FINAL = {
+    Trouble.QUOTA.value: "its quota or credit is used up ({})",
+    Trouble.KEY.value: "{}",
+    OTHER_MODEL: "{}",
+}
+
+
+class ApiTurn:
+    """One API surface's part of a block."""
+
+    def __init__(self, work: Work, turn: Turn) -> None:
+        self.work, self.turn, self.surface = work, turn, turn.surface
+
+    def open(self, askings: Sequence[Asking]) -> list[Attempt]:
+        """Commit an attempt at as many of the askings as may be asked now. None, if the turn must stop."""
+        settings, closes = self.work.settings, self.turn.block.wave.not_after
+        with self.work.writing() as session:
+            if closes and closes <= clock.now(session):
+                return []
+            allowed = affordable(session, settings, self.surface, len(askings))
+            if not allowed:
+                cap = settings.collection.spending_cap
+                self.pause(session, f"one more question would pass the spending cap of {cap} (collection.spending_cap)")
+            turn = session.get_one(Turn, self.turn.id)
+            return [attempts.open_attempt(session, turn, asking, settings.collection) for asking in askings[:allowed]]
+
+    def stop_reason(self, session: Session, latest: int) -> str | None:
+        """Why the turn's latest attempts mean that it should stop. What waiting cannot mend pauses the surface."""
+        newest = select(Attempt.note).filter_by(turn_id=self.turn.id).order_by(Attempt.id.desc())
+        notes = [note or "" for note in session.scalars(newest.limit(max(latest, FAILURES_IN_A_ROW)))]
+        causes = [cause_of(note) for note in notes]
+        for cause, note in zip(causes[:latest], notes, strict=False):
+            if cause in _FINAL:
+                reason = _FINAL[cause].format(note.removeprefix(f"{cause}: "))
+                return self.pause(session, reason, for_today=cause == Trouble.QUOTA)
+        if len(causes) >= FAILURES_IN_A_ROW and set(causes) == {Trouble.REJECTED}:
+            # A wrong model name fails every question, and would use up the tries of all.
+            return self.pause(session, f"{len(causes)} requests in a row were {notes[0]}")
+        if Trouble.BUSY in causes[:latest] or (len(causes) >= FAILURES_IN_A_ROW and set(causes) == {Trouble.LOST}):
+            return next(
+                note for cause, note in zip(causes, notes, strict=True) if cause in (Trouble.BUSY, Trouble.LOST)
+            )
+        return None
+
+    def pause(self, session: Session, reason: str, *, for_today: bool = False) -> str:
+        """Pause the surface until the operator resumes it. An unattended study tries a quota again the next day."""
+        settings, until = self.work.settings, None
+        if for_today and settings.collection.unattended:
+            until = settings.day_start(settings.local(clock.now(session)).date() + timedelta(days=1))
+        attempts.pause_surface(session, self.surface.id, reason, until)
+        return reason
+
+    def end(self, reason: str | None = None) -> None:
+        """End the turn. Its unopened questions join later blocks."""
+        self.work.persist(lambda session: attempts.end_turn(session, self.turn.id, reason))
+
+    def sleep(self, seconds: float, reason: str) -> None:
+        """Wait before a call is made again. The operator hears of it once a day."""
+        with self.work.writing() as session:
+            message = f"{self.surface.name} is busy or out of reach, so it is asked again after a wait: {reason}"
+            jobs.alert(session, "api_wait", f"{self.surface.id}:{clock.now(session):%F}", message)
+        self.work.sleep(seconds)
