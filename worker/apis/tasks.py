@@ -40,10 +40,8 @@ class Tasks:
 
     def take(self) -> None:
         """Go on from wherever the turn stands."""
-        if unsent := [attempt for attempt in self._waiting() if attempt.task_id is None]:
-            self._submit(unsent)
-        while batch := self._next_batch():
-            self._submit(batch)
+        while self._unsent() or self._open_batch():
+            self._submit(self._unsent())
         self._poll()
         if waiting := self._waiting():
             raise Wait(POLL_SECONDS, f"AnswerLine is working on {len(waiting):,} of {self._turn.surface.name}'s tasks")
@@ -53,11 +51,14 @@ class Tasks:
         with self._work.reading() as session:
             return open_tasks(session, self._turn.turn.id)
 
+    def _unsent(self) -> list[Attempt]:
+        return [attempt for attempt in self._waiting() if attempt.task_id is None]
+
     def _stop_reason(self) -> str | None:
         with self._work.writing() as session:
             return self._turn.stop_reason(session, len(self._turn.turn.asking_ids))
 
-    def _next_batch(self) -> list[Attempt]:
+    def _open_batch(self) -> list[Attempt]:
         with self._work.reading() as session:
             askings = attempts.unopened(session, self._turn.turn)[:BATCH_SIZE]
         if not askings or self._stop_reason():
