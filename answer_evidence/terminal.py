@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 import click
 from rich import box
@@ -11,6 +12,7 @@ from rich.text import Text
 
 from study.text import printable
 
+T = TypeVar("T")
 Cell = str | int | Text | None
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
@@ -24,6 +26,14 @@ def console(*, stderr: bool = False) -> Console:
 def say(message: str) -> None:
     """Tell the operator something, on standard error."""
     click.echo(printable(message), err=True)
+
+
+def tracked(items: Sequence[T], doing: str) -> Iterable[T]:
+    """The items, under a progress bar if standard error is a terminal."""
+    from rich.progress import track
+
+    errors = console(stderr=True)
+    return track(items, doing, console=errors, transient=True, disable=not errors.is_terminal)
 
 
 def print_json(value: object) -> None:

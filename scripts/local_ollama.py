@@ -76,7 +76,7 @@ def _comes_up(server: subprocess.Popen[bytes], url: str) -> bool:
 
 
 def _install() -> None:
-    installer = shutil.which("micromamba") or shutil.which("mamba") or shutil.which("conda")
+    installer = shutil.which("micromamba")
     if installer is None:
         sys.exit("Ollama is not installed. Install it (https://ollama.com/download) or micromamba, and run this again.")
     package = ["--override-channels", "-c", "conda-forge", "ollama=*=cpu*"]
@@ -90,7 +90,8 @@ def _create_model() -> None:
         for name in FILES:
             target = folder / "weights" / name
             subprocess.run(["curl", "-fsSL", "--retry", "4", "-o", target, WEIGHTS + name], check=True)
-        (folder / "Modelfile").write_text("FROM ./weights\n")
+        # Threads that spin while they wait for each other make a busy machine many times slower than one does.
+        (folder / "Modelfile").write_text("FROM ./weights\nPARAMETER num_thread 1\n")
         command = [str(find_ollama()), "create", MODEL, "-f", "Modelfile"]
         made = subprocess.run(command, cwd=folder, env=os.environ | {"OLLAMA_HOST": url}, capture_output=True)
         if made.returncode:

@@ -5,14 +5,14 @@ from dataclasses import asdict
 from pathlib import Path
 
 import click
-from rich.progress import track
 
 from answer_evidence.opening import Opened, open_study, study_option
-from answer_evidence.terminal import console, json_option, print_json, say, table, text
+from answer_evidence.terminal import console, json_option, print_json, say, table, text, tracked
 from db.frames import Frames
 from db.model_calls import StoredCalls
 from nlp.model.client import Model, ModelFailed
 from nlp.model.reader import read_item
+from producer.outlook import look_ahead
 from report import sample
 from report.packet.page import packet_page
 from report.packet.sheet import read_sheet, write_sheet
@@ -70,6 +70,7 @@ def _draw_once(opened: Opened, *, importing: bool, early: bool) -> None:
             return
         if importing:
             raise EvidenceError("No sample has been drawn. `evidence sample` draws it and writes the sheet.")
+        look_ahead(session)  # Closes a wave whose last block has just ended.
         if sample.still_asking(session) and not early:
             raise EvidenceError(
                 "The main run has questions left, and the sample is drawn only once. "
@@ -92,10 +93,10 @@ def _write_packet(opened: Opened, items: Sequence[Item]) -> dict[str, Path]:
 
 def _read_with_model(opened: Opened, name: str, items: Sequence[Item]) -> tuple[Reader, list[Reading]]:
     settings = opened.settings.instrument.model_copy(update={"model": name, "digest": None})
-    readings, faults, progress = [], [], console(stderr=True)
+    readings, faults = [], []
     with Model(opened.machine.ollama_url, settings, StoredCalls(opened.database)) as model:
         reader = Reader(f"{name}@{model.digest[:12]}", ReaderKind.MODEL)
-        for item in track(items, "Reading", console=progress, transient=True, disable=not progress.is_terminal):
+        for item in tracked(items, "Reading"):
             try:
                 readings.append(read_item(model, item))
             except ModelFailed as failure:

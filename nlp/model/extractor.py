@@ -14,53 +14,58 @@ from study.answers import Segment
 from study.figures import Figure
 from study.text import storable
 
-# A call takes this much of an answer, so that a table of nothing but figures fits the default context with its reply.
+# A call takes this much of an answer, so that it fits the default context together with its reply.
 BATCH_CHARACTERS = 2400
+BATCH_VALUES = 60
 _WRAPPING = 24
-_REPLY_TOKENS = 3072
+# Twice what an entry needs. A model that repeats itself without end is cut off soon, and its call fails.
+_TOKENS_AN_ENTRY = 48
 
 
 class _Sentence(NamedTuple):
     segment: int
     start: int
     text: str
+    values: list[Value]
 
 
 def extract_with_model(model: Model, segments: Sequence[Segment]) -> list[Figure]:
     """The figures that the model lists, in reading order, one for each position. ModelFailed if a call fails twice."""
-    convention = Convention("\n".join(segment.text for segment in segments))
     figures: list[Figure] = []
     for batch in _batches(segments):
         task = {"sentences": [{"n": n, "text": sentence.text} for n, sentence in enumerate(batch, 1)]}
-        reply = model.ask(load_prompt("extractor").messages(task), _reply_shape(len(batch)), _REPLY_TOKENS)
+        entries = 2 + sum(len(sentence.values) or 1 for sentence in batch)
+        reply = model.ask(load_prompt("extractor").messages(task), _reply_shape(len(batch)), entries * _TOKENS_AN_ENTRY)
         listed = reply.model_dump()["figures"]
         for n, sentence in enumerate(batch, 1):
             texts = [storable(entry["text"]).strip() for entry in listed if entry["sentence"] == n]
-            figures += _place([text for text in texts if text], sentence, read_values(sentence.text, convention))
+            figures += _place([text for text in texts if text], sentence)
     return figures
 
 
 def _batches(segments: Sequence[Segment]) -> Iterator[list[_Sentence]]:
+    convention = Convention("\n".join(segment.text for segment in segments))
     batch: list[_Sentence] = []
-    size = 0
+    characters = values = 0
     for position, segment in enumerate(segments):
-        for sentence in _sentences(position, segment.text):
-            if batch and size + len(sentence.text) > BATCH_CHARACTERS:
+        for start, text in _sentences(segment.text):
+            sentence = _Sentence(position, start, text, read_values(text, convention))
+            if batch and (characters + len(text) > BATCH_CHARACTERS or values + len(sentence.values) > BATCH_VALUES):
                 yield batch
-                batch, size = [], 0
+                batch, characters, values = [], 0, 0
             batch.append(sentence)
-            size += len(sentence.text) + _WRAPPING
+            characters, values = characters + len(text) + _WRAPPING, values + len(sentence.values)
     if batch:
         yield batch
 
 
-def _sentences(position: int, text: str) -> Iterator[_Sentence]:
+def _sentences(text: str) -> Iterator[tuple[int, str]]:
     for start, end in split_sentences(text):
         while end - start > BATCH_CHARACTERS:  # A sentence that would overfill a call is cut between words.
             cut = text.rfind(" ", start, start + BATCH_CHARACTERS) + 1 or start + BATCH_CHARACTERS
-            yield _Sentence(position, start, text[start:cut])
+            yield start, text[start:cut]
             start = cut
-        yield _Sentence(position, start, text[start:end])
+        yield start, text[start:end]
 
 
 def _reply_shape(sentences: int) -> type[BaseModel]:
@@ -70,12 +75,12 @@ def _reply_shape(sentences: int) -> type[BaseModel]:
     return create_model("Listing", figures=list[entry])  # type: ignore[valid-type]
 
 
-def _place(texts: Sequence[str], sentence: _Sentence, values: Sequence[Value]) -> list[Figure]:
+def _place(texts: Sequence[str], sentence: _Sentence) -> list[Figure]:
     """Give each listed text the first place in its sentence that no other has taken."""
     placed: dict[int, Figure] = {}
     changed: list[Figure] = []
     for text in texts:
-        places = [list(_at(span, sentence, values)) for span in whole_occurrences(text, sentence.text)]
+        places = [list(_at(span, sentence)) for span in whole_occurrences(text, sentence.text)]
         if not places:
             changed.append(Figure(text, sentence.segment, None, sentence.text, (), None))
         # "$10" means the $10 that stands alone sooner than the one in "$10–20".
@@ -86,10 +91,10 @@ def _place(texts: Sequence[str], sentence: _Sentence, values: Sequence[Value]) -
     return [*(placed[start] for start in sorted(placed)), *dict.fromkeys(changed)]
 
 
-def _at(span: tuple[int, int], sentence: _Sentence, values: Sequence[Value]) -> Iterator[tuple[int, Figure]]:
+def _at(span: tuple[int, int], sentence: _Sentence) -> Iterator[tuple[int, Figure]]:
     """Each whole value that the span touches; or the span itself, as a gap, if it cannot be read as a value."""
     start, end = span
-    touched = [value for value in values if value.start < end and start < value.end]
+    touched = [value for value in sentence.values if value.start < end and start < value.end]
     for value in touched or [Value(start, end, (), None)]:
         text = sentence.text[value.start : value.end]
         yield (

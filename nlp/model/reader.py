@@ -1,8 +1,8 @@
 """A model as the second reader of a blind packet."""
 
-from typing import Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import create_model
+from pydantic import Field, create_model
 
 from nlp.model.client import Model
 from nlp.model.prompt import load_prompt, numbered
@@ -14,11 +14,11 @@ def read_item(model: Model, item: Item) -> Reading:
     quoteless = {choice.name for choice in item.choices if not choice.needs_quote}
     if not item.passages:
         return Reading(item.name, min(quoteless), note="No passage was cut, so the model was not asked.")
-    shape = create_model(
-        "Reading",
-        passage=(Literal[tuple(range(1, len(item.passages) + 1))], ...),
-        reading=(Literal[tuple(choice.name for choice in item.choices)], ...),
-    )
+    fields: dict[str, Any] = {
+        "passage": Annotated[int, Field(ge=1, le=len(item.passages))],
+        "reading": Literal[tuple(str(choice.name) for choice in item.choices)],
+    }
+    shape = create_model("Reading", **fields)
     task = {
         "question": item.question,
         "above": item.context,

@@ -1,14 +1,13 @@
 """Ollama for tests: the real server with a small model, and a scripted one for faults."""
 
 import json
-import os
+import re
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-import pytest
-
 from scripts import local_ollama
+from tests.servers import require
 
 DIGEST = "a1" * 32
 HANG = "hang"
@@ -18,9 +17,7 @@ DROP = "drop"
 @contextmanager
 def real_ollama():
     """The address of a real server that holds the model `smol`."""
-    if not local_ollama.is_ready():
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("Ollama's test model is missing: run `python -m scripts.local_ollama`")
+    require(local_ollama.is_ready(), "Ollama with its test model")
     with local_ollama.serve() as url:
         yield url
 
@@ -82,3 +79,19 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+def listing(*figures):
+    """The extractor's reply for (sentence number, text) pairs."""
+    return chat({"figures": [{"sentence": n, "text": text} for n, text in figures]})
+
+
+def list_prices(task):
+    """An extractor that lists every whole dollar amount and nothing else."""
+    return listing(*((one["n"], text) for one in task["sentences"] for text in re.findall(r"\$\d+", one["text"])))
+
+
+def report(quote, page_figure, **fields):
+    """The classifier's reply: by default, the first passage is about the same thing."""
+    plain = {"passage": 1, "same_thing": True, "other_bound": False, "other_basis": False, "calculation": ""}
+    return chat(plain | {"quote": quote, "page_figure": page_figure} | fields)

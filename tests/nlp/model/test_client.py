@@ -136,3 +136,24 @@ def test_a_digest_too_short_to_name_one_model_is_refused():
     assert InstrumentSettings(digest="sha256:" + DIGEST.upper()).digest == DIGEST
     with pytest.raises(ValidationError, match="hexadecimal"):
         InstrumentSettings(digest="a1")
+
+
+def test_a_timeout_is_final_only_under_its_own_time_limit():
+    log, messages = Log(), Prompt("List prices.").messages({})
+    with ScriptedOllama(HANG, HANG, GOOD) as server:
+        for _ in range(2):
+            hasty = Model(server.url, InstrumentSettings(model="tiny", timeout_seconds=0.05), log)
+            with hasty, pytest.raises(ModelFailed, match="no reply"):
+                hasty.ask(messages, Prices)
+        assert len(log) == 2
+        server.replies[:], server.respond = [], lambda _: GOOD
+        with Model(server.url, InstrumentSettings(model="tiny"), log) as patient:
+            assert patient.ask(messages, Prices).prices == [9]
+
+
+def test_an_outage_is_remembered_for_as_long_as_the_caller_asks():
+    with ScriptedOllama() as server, Model(server.url, InstrumentSettings(model="late"), None, 3600) as model:
+        for _ in range(2):
+            with pytest.raises(Unavailable, match="ollama pull late"):
+                model.ask(Prompt("List prices.").messages({}), Prices)
+            server.models["late:latest"] = DIGEST

@@ -1,0 +1,1 @@
+"""Scores an instrument on labelled rows."""

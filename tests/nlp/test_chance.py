@@ -1,0 +1,53 @@
+import random
+from collections import Counter
+from decimal import Decimal
+
+from nlp.chance import DRAWS, ChanceAnswer, draw_pages, share_by_chance
+from study.pages import PageText
+
+FIVE, PRICE, GAP = ((Decimal(5),), None), ((Decimal(77),), "USD"), ((), None)
+
+
+def answer(question, pages, surface=1, figures=(FIVE, PRICE, GAP)):
+    return ChanceAnswer(f"{surface}-{question}", surface, question, frozenset(pages), figures)
+
+
+def study(questions=12):
+    return [answer(q, [f"page-{q}-{n}" for n in range(q % 4)]) for q in range(questions)]
+
+
+def draws_by_key(answers, seed=7):
+    return {answers[number].key: draws for number, draws in draw_pages(answers, seed)}
+
+
+def test_each_draw_has_as_many_pages_and_none_that_was_cited_for_the_same_question():
+    answers = [answer(1, "ab"), answer(2, "bcd"), answer(3, "efg"), answer(1, "cz", surface=2)]
+    draws = draws_by_key(answers)["1-1"]
+    assert len(draws) == DRAWS
+    assert all(len(set(pages)) == 2 for pages in draws)
+    assert {page for pages in draws for page in pages} == set("defg")
+
+
+def test_draws_follow_the_seed_and_not_the_order_of_the_answers():
+    shuffled = random.Random(1).sample(study(), 12)
+    assert draws_by_key(shuffled) == draws_by_key(study()) != draws_by_key(study(), seed=8)
+
+
+def test_an_answer_with_too_few_other_pages_has_no_baseline_rather_than_zero():
+    texts = [PageText("5 things", True)]
+    assert share_by_chance([answer(1, "abc"), answer(2, "de")], lambda _: texts, 7, 300) == [None, [1, 0, 0]]
+
+
+def test_the_share_is_that_of_the_draws_which_hold_the_figure_and_each_page_is_read_once():
+    answers, loads = study(), Counter()
+
+    def texts_of(page):
+        loads[page] += 1
+        return [PageText("77 seats", True), PageText("5 seats" if page.endswith("-1") else "", True)]
+
+    shares = share_by_chance(answers, texts_of, 7, 300)
+    for own, share in zip(answers, shares, strict=True):
+        holding = sum(any(page.endswith("-1") for page in pages) for pages in draws_by_key(answers)[own.key])
+        assert share == [holding / DRAWS, 0, 0]
+    assert any(0 < share[0] < 1 for share in shares)
+    assert set(loads.values()) == {1}
