@@ -53,7 +53,9 @@ def chance(data: ReportData) -> Section:
         "measure that, the same figures were also sought on as many pages that were cited for other questions."
     )
     plot = Intervals("Share of figures found, on the cited pages and by chance", plotted, unit="figure")
-    table = Table("By kind of figure", ["Engine", "Found", "By chance", "Above chance"], rows)
+    totals = data.find("chance_found", group="")
+    note = " ".join(f"{data.name(found.surface)}: {found.note}" for found in totals if found.note)
+    table = Table("By kind of figure", ["Engine", "Found", "By chance", "Above chance"], rows, note)
     return Section("Found by chance", [opening, plot, table])
 
 
