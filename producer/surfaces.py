@@ -50,7 +50,9 @@ def store_surfaces(session: Session, settings: Settings) -> None:
     for entry in settings.engines:
         for market in entry.markets or (settings.collection.country,):
             model = entry.model or ""
-            short = [entry.name, model * (entries[entry.name] > 1), market * (len(entry.markets) > 1)]
+            # AnswerLine's model is the engine that answers, so it is always named.
+            with_model = entries[entry.name] > 1 or entry.name == "answerline"
+            short = [entry.name, model * with_model, market * (len(entry.markets) > 1)]
             names = [" ".join(filter(None, parts)) for parts in (short, [entry.name, model, market])]
             listed.append(_surface(session, names, entry.name, ENGINES[entry.name].route, model, market))
     for position, surface in enumerate([*listed, *(surface for surface in earlier if surface not in listed)], 1):

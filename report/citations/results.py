@@ -14,7 +14,10 @@ from study.settings.citations import Target
 
 NAMED_IN_LEAD = 4
 MENTIONS_SHOWN = 200
-READING = "Under each rate stand its 95% interval and its counts."
+READING = (
+    "Under each rate stand its 95% interval and its counts. An interval collapses where every prompt gave the same "
+    "result, which is not certainty."
+)
 _CITED = {"citation_rate": "Citation rate", "citation_share": "Citation share"}
 _MENTIONED = {"mention_rate": "Mention rate", "mention_rate_unbranded": "Mention rate, name not in prompt"}
 _MISSING = {
@@ -41,15 +44,17 @@ def lead(data: ReportData) -> Lead:
     else:
         first, *others = [(name, percent(value)) for name, value in rated]
         finding = f"{what} {listed([f'{first[1]} of {unit}s on {first[0]}', *(f'{v} on {n}' for n, v in others)])}."
-    charts = [_chart(data, "Trigger rate: answers that have sources", "trigger_rate", "", "answer")]
+    charts = [
+        _chart(data, "Trigger rate: answers with sources, or Google’s pages with an overview", "trigger_rate", "")
+    ]
     if targets:
-        charts.insert(0, _chart(data, f"Citation rate: sourced answers that cite {subject}", measure, subject, unit))
+        charts.insert(0, _chart(data, f"Citation rate: sourced answers that cite {subject}", measure, subject))
     return Lead(finding, data.settings.citations.question, charts)
 
 
-def _chart(data: ReportData, title: str, measure: str, subject: str, unit: str) -> Intervals:
+def _chart(data: ReportData, title: str, measure: str, subject: str) -> Intervals:
     rows = [IntervalRow(data.name(e.surface), e) for e in data.find(measure, group="", subject=subject)]
-    return Intervals(title, rows, unit=unit)
+    return Intervals(title, rows)
 
 
 def rates(data: ReportData) -> Section:
@@ -104,7 +109,7 @@ def changes(data: ReportData) -> Section:
         parts.append(
             Text(
                 f"The second period ({after}) less the first ({before}), in percentage points, on the prompts that the "
-                "engine answered in both. An interval that takes in zero shows no change."
+                "engine answered in both. An interval that takes in zero is no evidence of a change."
             )
         )
         for target in data.settings.citations.targets or (None,):

@@ -13,6 +13,10 @@ from study.estimates import Estimate
 
 TYPES_CHARTED = 6
 SOURCES_SHOWN = 1000
+_UNTYPED = {
+    UNCLASSIFIED: "Unclassified: not in the table of types.",
+    UNIDENTIFIED: "Unidentified: cited with neither an address nor a name, so it counts for no domain.",
+}
 
 
 def top_domains(data: ReportData) -> Section:
@@ -41,7 +45,7 @@ def mix(data: ReportData) -> Section:
     totals = Counter[str]()
     for estimate in data.find("source_mix", group=""):
         totals[estimate.subject] += estimate.count or 0
-    untyped = [kind for kind in (UNCLASSIFIED, UNIDENTIFIED) if kind in totals]
+    untyped = [kind for kind in _UNTYPED if kind in totals]
     typed = [kind for kind, _ in totals.most_common() if kind not in untyped]
     charted = typed if len(typed) <= TYPES_CHARTED else typed[: TYPES_CHARTED - 1]
     series = {kind: [kind] for kind in charted} | {"other types": typed[len(charted) :], "no type": untyped}
@@ -59,10 +63,7 @@ def mix(data: ReportData) -> Section:
         [kind, *(share_cell(found.get((surface, kind))) or Cell("0") for surface in surfaces)]
         for kind in (*typed, *untyped)
     ]
-    note = "Unclassified: not in the table of types." + (
-        " Unidentified: cited with neither an address nor a name, so it counts for no domain."
-        * (UNIDENTIFIED in totals)
-    )
+    note = " ".join(_UNTYPED[kind] for kind in untyped)
     parts: list[Part] = [
         Stacks("Sources by type", list(series), stacks, unit="source"),
         Table("", ["Type", *map(data.name, surfaces)], rows, note),

@@ -75,7 +75,7 @@ class ReportData:
         surfaces = records(self.views["surfaces"])
         if set(self.routes.values()) == {Route.IMPORT}:
             return {row["surface"]: row["engine"] for row in surfaces}
-        return {row["surface"]: surface_name(row["surface"]) for row in surfaces if row["route"] == Route.BROWSER}
+        return {row["surface"]: surface_name(row["surface"]) for row in surfaces if row["route"] != Route.IMPORT}
 
     @cached_property
     def _results(self) -> defaultdict[str, dict[tuple[str, str, str], Estimate]]:

@@ -64,6 +64,17 @@ ANSWER_STATES: dict[str, str] = {
 }
 ROUTES: dict[str, str] = {Route.BROWSER: "public interface", Route.API: "API", Route.IMPORT: "imported"}
 ENGINES = {"google": "Google AI Overviews", "chatgpt": "ChatGPT", "gemini": "Gemini"}
+APIS = {
+    "openai-api": "OpenAI API",
+    "anthropic-api": "Anthropic API",
+    "perplexity-api": "Perplexity API",
+    "gemini-api": "Gemini API",
+    # These four are asked only through AnswerLine.
+    "copilot": "Copilot",
+    "perplexity": "Perplexity",
+    "grok": "Grok",
+    "aimode": "Google AI Mode",
+}
 
 
 def percent(share: float) -> str:
@@ -135,6 +146,8 @@ def asking_name(surface: str, wave: str, run: int) -> str:
 
 
 def surface_name(surface: str) -> str:
-    """What the report calls a surface: the product's name for a browser engine, else the study's own label."""
+    """What the report calls a surface: the product's name in the place of the study file's."""
     engine, space, rest = surface.partition(" ")
-    return ENGINES.get(engine, engine) + space + rest
+    if engine == "answerline" and rest:
+        return f"{surface_name(rest)} via AnswerLine"
+    return (ENGINES | APIS).get(engine, engine) + space + rest

@@ -46,7 +46,9 @@ def _of_surface(
             if periods:
                 yield from estimator.changes(tally, group, *periods)
     for tally in counted if citations.weights else ():
-        yield from estimator.weighted(tally, citations.weights)
+        # Branded prompts are often a cluster of their own, so neither part has a rate in every cluster.
+        if not tally.measure.endswith("branded"):
+            yield from estimator.weighted(tally, citations.weights)
 
 
 def _days(answers: pd.DataFrame, settings: Settings) -> "pd.Series[pd.Timestamp]":

@@ -70,7 +70,7 @@ class Estimator:
             note = (
                 f"{counts} {estimate.note or ''}".strip() if rows.any() else "No prompt was answered in both periods."
             )
-            estimates.append(replace(estimate, n=prompts[rows].nunique(), note=note))
+            estimates.append(replace(estimate, n=prompts[rows & (tally.totals > 0)].nunique(), note=note))
         return estimates
 
     def _estimate(
