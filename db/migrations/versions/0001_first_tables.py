@@ -146,6 +146,7 @@ def upgrade() -> None:
         sa.Column("kind", sa.String(40), nullable=False),
         sa.Column("manifest_id", sa.Integer(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("code_digest", sa.Text(), nullable=True),
         sa.Column("closed", sa.Boolean(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("measured_revision", sa.Integer(), nullable=False),
@@ -215,6 +216,17 @@ def upgrade() -> None:
         unique=True,
         sqlite_where=sa.text("running"),
         postgresql_where=sa.text("running"),
+    )
+    op.create_table(
+        "deposit",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("entry_id", sa.Integer(), nullable=True),
+        sa.Column("files", sa.JSON(), nullable=False),
+        sa.Column("libraries", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["entry_id"], ["register_entry.id"], name=op.f("deposit_entry_id_exists")),
+        sa.PrimaryKeyConstraint("id", name=op.f("deposit_key")),
+        info={"closed": "TRUE"},
     )
     op.create_table(
         "entry_scope",
