@@ -1,0 +1,1 @@
+"""The publication bundle: building it, and checking it without the study."""

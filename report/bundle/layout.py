@@ -1,0 +1,135 @@
+"""What a bundle says of itself in `datapackage.json`, and the reading of its tables by that description alone."""
+
+import json
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Annotated, Literal
+
+import pandas as pd
+from pydantic import AwareDatetime, BaseModel, Field, ValidationError
+
+from db.frames import DTYPES
+from report.site.data import ReportData
+from study.errors import EvidenceError
+from study.settings.study_file import STUDY_FILE, describe, parse_settings
+
+DATAPACKAGE = "datapackage.json"
+REPORT = "report"
+DEPOSIT = "deposit"
+
+
+class Column(BaseModel):
+    """A field of a Frictionless table schema."""
+
+    name: str
+    type: Literal["boolean", "integer", "number", "datetime", "date", "string"]
+    description: str
+
+
+class Schema(BaseModel):
+    """A Frictionless table schema."""
+
+    fields: list[Column]
+
+
+class Resource(BaseModel):
+    """One table, as CSV. Its JSON lies beside it."""
+
+    name: str
+    path: Annotated[str, Field(pattern=r"^(corrected-\d+/)?data/\w+\.csv$")]
+    description: str
+    profile: str = "tabular-data-resource"
+    format: str = "csv"
+    mediatype: str = "text/csv"
+    encoding: str = "utf-8"
+    columns: Schema = Field(alias="schema")
+
+
+class AnalysisFacts(BaseModel):
+    """One analysis. Its study file and its `data/` lie under `prefix`."""
+
+    prefix: Annotated[str, Field(pattern=r"^(corrected-\d+/)?$")]
+    kind: str
+    derived_at: AwareDatetime | None
+    stale: bool
+
+
+class Facts(BaseModel):
+    """What the measures and the report need besides the tables."""
+
+    format: Literal[1] = 1
+    version: str
+    code_digest: str
+    matplotlib: str
+    seed: int
+    jobs_waiting: int
+    jobs_failed: int
+    analyses: list[AnalysisFacts] = Field(min_length=1)
+    """The headline first."""
+
+
+class Package(BaseModel):
+    """The parts of `datapackage.json` that are read back."""
+
+    resources: list[Resource]
+    evidence: Facts
+
+
+def read_package(folder: Path) -> Package:
+    """A bundle's description."""
+    try:
+        return Package.model_validate_json((folder / DATAPACKAGE).read_bytes())
+    except ValidationError as error:
+        raise EvidenceError(f"{DATAPACKAGE} is damaged, or of a later release:\n{describe(error)}") from None
+
+
+def json_path(resource: Resource) -> str:
+    """Where a table's exact text lies: in CSV, text that a spreadsheet would run has an apostrophe."""
+    return resource.path.removesuffix(".csv") + ".json"
+
+
+def read_table(folder: Path, resource: Resource) -> pd.DataFrame:
+    """A published table, with the types that it had in the study."""
+    columns: dict[str, list[object]] = {column.name: [] for column in resource.columns.fields}
+    try:
+        for row in json.loads((folder / json_path(resource)).read_bytes()):
+            for name, values in columns.items():
+                values.append(row[name])
+        return pd.DataFrame({c.name: pd.Series(columns[c.name], dtype=DTYPES[c.type]) for c in resource.columns.fields})
+    except (KeyError, TypeError, ValueError) as error:
+        raise EvidenceError(f"{json_path(resource)} does not fit {DATAPACKAGE}: {error!r}") from None
+
+
+class Tables(Mapping[str, pd.DataFrame]):
+    """The published tables of one analysis, each read when it is first asked for."""
+
+    def __init__(self, folder: Path, package: Package, prefix: str) -> None:
+        ours = (resource for resource in package.resources if resource.path.startswith(f"{prefix}data/"))
+        self.resources = {Path(resource.path).stem: resource for resource in ours}
+        self._folder = folder
+        self._read: dict[str, pd.DataFrame] = {}
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        if name not in self._read:
+            self._read[name] = read_table(self._folder, self.resources[name])
+        return self._read[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.resources)
+
+    def __len__(self) -> int:
+        return len(self.resources)
+
+
+def report_data(folder: Path, package: Package) -> ReportData:
+    """All that the report is made from, out of the bundle's own files."""
+    facts = package.evidence
+
+    def data(analysis: AnalysisFacts, corrections: list[ReportData]) -> ReportData:
+        settings = parse_settings((folder / analysis.prefix / STUDY_FILE).read_text("utf-8"))
+        tables, jobs = Tables(folder, package, analysis.prefix), (facts.jobs_waiting, facts.jobs_failed)
+        return ReportData(
+            settings, facts.seed, tables, analysis.kind, analysis.derived_at, analysis.stale, *jobs, corrections
+        )
+
+    return data(facts.analyses[0], [data(corrected, []) for corrected in facts.analyses[1:]])

@@ -1,0 +1,43 @@
+"""Holds each published outcome against the rest of the record, as far as that goes without the pages (§7)."""
+
+import json
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+
+import pandas as pd
+
+from report.site.data import ByAnswer, Record, records
+from study.figures import FOUND, QUOTE_LIMIT, Outcome
+
+_COLUMNS = ["figure_id", "answer_id", "outcome", "value", "citation", "quote", "segment", "label_quote"]
+
+
+def contradictions(tables: Mapping[str, pd.DataFrame]) -> Iterator[str]:
+    """Each figure whose outcome does not follow from its quote, its markers and its answer's readable pages."""
+    citations = ByAnswer(tables["citations"], ["citation", "readable"])
+    segments = ByAnswer(tables["segments"], ["segment", "citations"])
+    for answer_id, figures in groupby(records(tables["figures"][_COLUMNS]), key=lambda figure: figure["answer_id"]):
+        readable = {row["citation"]: row["readable"] for row in citations[answer_id]}
+        markers = {row["segment"]: json.loads(row["citations"]) for row in segments[answer_id]}
+        for figure in figures:
+            if figure["outcome"] and (fault := _fault(figure, readable, markers.get(figure["segment"], []))):
+                yield f"figure {figure['figure_id']}: its outcome is {figure['outcome']}, but {fault}"
+
+
+def _fault(figure: Record, readable: Mapping[int, bool], markers: list[int]) -> str | None:
+    if max(len(figure["quote"] or ""), len(figure["label_quote"] or "")) > QUOTE_LIMIT:
+        return f"it has a quote of over {QUOTE_LIMIT} characters"
+    if figure["outcome"] in FOUND and not (readable.get(figure["citation"]) and figure["quote"]):
+        return "it has no quote from a readable page"
+    expected = _expected(figure, readable, markers)
+    return None if figure["outcome"] == expected else f"the record makes it {expected}"
+
+
+def _expected(figure: Record, readable: Mapping[int, bool], markers: list[int]) -> Outcome:
+    if figure["value"] is None:
+        return Outcome.INSTRUMENT_GAP
+    if not readable:
+        return Outcome.NO_SOURCE
+    if figure["quote"]:
+        return Outcome.FOUND_ATTACHED if figure["citation"] in markers else Outcome.FOUND_ELSEWHERE
+    return Outcome.NOT_FOUND if all(readable.values()) else Outcome.ACCESS_FAILURE

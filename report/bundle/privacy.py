@@ -1,0 +1,49 @@
+"""Keeps the operator out of a bundle. The views' lists of columns do most of that; this masks what text repeats."""
+
+import os
+import re
+from urllib.parse import urlsplit
+
+import pandas as pd
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from db import studies
+from db.tables.raw import ExitCheck
+from study.machine import Machine
+
+MASK = "█"
+SHORTEST_SECRET = 12
+_SECRET_NAME = re.compile(
+    r"(EVIDENCE|OPENAI|ANTHROPIC|PERPLEXITY|GEMINI|ANSWERLINE|\w*KNOWLEDGE)\w*(KEY|SECRET|PASSWORD)"
+)
+
+
+def private_words(session: Session, machine: Machine) -> re.Pattern[str] | None:
+    """The exit's addresses, a town that the study file does not itself name, and this machine's secrets.
+
+    An engine can name the town that it takes the asker to be in, and a page can show its visitor's address.
+    """
+    declared = studies.the_study(session).manifest.text.casefold()
+    words: set[str | None] = set()
+    for address, place in session.execute(select(ExitCheck.address, ExitCheck.place).distinct()):
+        town, *wider = (place or "").split(", ")
+        words |= {address, town if wider and town.casefold() not in declared else None}
+    urls = filter(None, (machine.database_url, machine.broker_url, machine.proxy))
+    secrets = [machine.webhook_url, *(urlsplit(url).password for url in urls)]
+    secrets += [value for name, value in os.environ.items() if _SECRET_NAME.fullmatch(name)]
+    words |= {secret for secret in secrets if secret and len(secret) >= SHORTEST_SECRET}
+    alternatives = "|".join(map(re.escape, sorted(filter(None, words), key=len, reverse=True)))
+    return re.compile(rf"(?<![^\W_])(?:{alternatives})(?![^\W_])") if alternatives else None
+
+
+def masked(frame: pd.DataFrame, words: re.Pattern[str] | None) -> pd.DataFrame:
+    """The frame with each such word blacked out at its own length, so that positions in a text still hold."""
+    if words is None:
+        return frame
+
+    def mask(text: str) -> str:
+        return words.sub(lambda found: MASK * len(found[0]), text)
+
+    columns = {name: frame[name].map(mask, na_action="ignore").astype("str") for name in frame.select_dtypes("str")}
+    return frame.assign(**{str(name): column for name, column in columns.items()})
