@@ -3,8 +3,10 @@ PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11; do \
 	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
 BIN := .venv/bin
 PY := $(BIN)/python
-PIP := $(if $(shell command -v uv),uv pip install --python $(PY),$(PY) -m pip install --disable-pip-version-check)
+PIP := $(if $(shell command -v uv),uv pip install --compile-bytecode --python $(PY),$(PY) -m pip install --disable-pip-version-check)
 TEST_PROCESSES ?= 2
+# Every command is a new process, and would compile all that it imports.
+unexport PYTHONDONTWRITEBYTECODE
 BENCHMARKS := $(filter-out __init__,$(basename $(notdir $(wildcard benchmarks/*.py))))
 
 .PHONY: demo test lint bench pins browser servers
@@ -44,6 +46,7 @@ $(PY):
 .venv/product: requirements.txt pyproject.toml | $(PY)
 	$(PIP) -q -r requirements.txt
 	$(PIP) -q --no-deps -e .
+	@$(PY) -m compileall -q $(dir $(wildcard */__init__.py))
 	@touch $@
 
 .venv/tools: requirements-dev.txt .venv/product

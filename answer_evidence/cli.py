@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.util
+import io
 import os
 import sys
 from pathlib import Path
@@ -72,7 +73,7 @@ class Commands(click.Group):
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
-@click.version_option(package_name="answer-evidence")
+@click.version_option(package_name="answer-evidence", message="answer-evidence %(version)s")
 def evidence() -> None:
     """Can a reader find an AI answer's figures on the pages it cites?"""
 
@@ -88,6 +89,9 @@ def main() -> None:
     """Exit 0 on success, 2 on bad input and 1 otherwise."""
     if shadows := shadowed_packages():
         sys.exit(f"Error: {', '.join(shadows)} hides a package of answer-evidence. Rename it or take it off the path.")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # A terminal that lacks a character must not end the command.
     from study.errors import BadInput, EvidenceError
     from study.text import printable
 

@@ -2,11 +2,22 @@
 
 from sqlalchemy import func, select
 
+from answer_evidence import foreground
 from answer_evidence.opening import Opened
 from answer_evidence.terminal import say
 from db.tables.work import Job, JobState
 from producer.outlook import Outlook
 from study.errors import EvidenceError
+
+
+def work_off(opened: Opened, errand: foreground.Errand) -> None:
+    """Leave the due jobs to the stack's workers; or, embedded, do them and write the report."""
+    if opened.machine.broker_url:
+        foreground.send_due(opened)
+        return
+    outlook = foreground.work(opened, errand)
+    write_report(opened)
+    conclude(opened, outlook)
 
 
 def write_report(opened: Opened) -> None:

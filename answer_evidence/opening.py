@@ -8,12 +8,12 @@ from pathlib import Path
 import click
 from sqlalchemy.exc import DatabaseError
 
-from db import studies
+from db import deposits, studies
 from db.database import DATABASE_FILE, Database, is_outage
 from db.migrate import upgrade
 from db.tables.plan import Study
 from producer import planner
-from producer.adoption import adopt, read_study_file
+from producer.adoption import adopt, read_study_file, refuse_changes
 from study.errors import BadInput, EvidenceError
 from study.machine import Machine, read_machine
 from study.settings.study_file import STUDY_FILE, Settings, parse_settings
@@ -43,9 +43,12 @@ class Opened:
             return studies.the_study(session).settings
 
     def measure(self) -> None:
-        """Bring the results up to date with the work that is done, here and now."""
+        """Bring the results up to date with the work that is done, here and now, unless a freeze forbids it."""
         from worker.jobs.statistics import measure  # Imports pandas.
 
+        with self.database.reading() as session:
+            if deposits.changed_code(session):
+                return
         more = True
         while more:
             with self.database.planning() as session:
@@ -73,15 +76,21 @@ def connect(folder: Path, machine: Machine) -> Iterator[Database]:
 
 
 @contextmanager
-def open_study(folder: Path, *, adopting: bool = True, drawing: bool = False) -> Iterator[Opened]:
-    """Open a study, and take in the edits to its folder. Without `adopting`, a stored study is left as it is."""
+def open_study(folder: Path, *, adopting: bool = True, drawing: bool = False, working: bool = True) -> Iterator[Opened]:
+    """Open a study, and take in the edits to its folder. Without `adopting`, a stored study is left as it is.
+
+    A frozen study refuses changed files and code, unless the command is not `working` on it and only reads.
+    """
     machine = read_machine()
     if not machine.database_url and not (folder / DATABASE_FILE).is_file():
         parse_settings(read_study_file(folder))  # Leave no database in a folder that holds no study.
     with connect(folder, machine) as database:
         with database.reading() as session:
             stored = session.get(Study, 1) is not None
-        if not stored or (adopting and (folder / STUDY_FILE).is_file()):
+            if stored and adopting and working:
+                refuse_changes(session, folder)
+            adopting = adopting and (folder / STUDY_FILE).is_file() and (working or not deposits.latest(session))
+        if not stored or adopting:
             with database.planning() as session:
                 adopt(session, folder, drawing=drawing)
         yield Opened(folder, machine, database)

@@ -7,6 +7,7 @@ from db import clock, jobs
 from db.tables.derived import Analysis, AnalysisKind
 from db.tables.plan import Study
 from db.tables.work import Job, JobState
+from study.manifest import code_digest
 
 
 def the_study(session: Session) -> Study:
@@ -24,9 +25,14 @@ def open_analyses(session: Session) -> list[Analysis]:
     return list(session.scalars(select(Analysis).where(Analysis.closed.is_(False)).order_by(Analysis.id)))
 
 
+def corrected_analyses(session: Session) -> list[Analysis]:
+    """Those that stand beside the registered one, oldest first."""
+    return list(session.scalars(select(Analysis).filter_by(kind=AnalysisKind.CORRECTED).order_by(Analysis.id)))
+
+
 def start_analysis(session: Session, kind: AnalysisKind, manifest_id: int) -> Analysis:
     """Begin to derive everything again from the raw data."""
-    analysis = Analysis(kind=kind, manifest_id=manifest_id, created_at=clock.now(session))
+    analysis = Analysis(kind=kind, manifest_id=manifest_id, created_at=clock.now(session), code_digest=code_digest())
     session.add(analysis)
     session.flush()
     jobs.changed(session, "analysis", analysis.id)

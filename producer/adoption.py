@@ -6,9 +6,9 @@ from pathlib import Path
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from db import blobs, clock, studies
+from db import blobs, clock, deposits, studies
 from db.tables.derived import Analysis, AnalysisKind, Answer
-from db.tables.plan import Asking, Manifest, Study, Wave, WaveKind
+from db.tables.plan import Asking, Manifest, Study, Surface, Wave, WaveKind
 from db.tables.raw import Attempt
 from producer.questions import store_draw
 from producer.surfaces import check_engines, store_surfaces
@@ -16,8 +16,9 @@ from producer.templates import template_of
 from producer.waves import clear_unopened
 from study.collection import Route
 from study.decoding import decode_text
-from study.errors import BadInput
+from study.errors import BadInput, EvidenceError
 from study.grids import read_bytes
+from study.manifest import code_digest
 from study.questions import Frame, draw, parse_frame
 from study.settings.study_file import STUDY_FILE, Settings, parse_settings
 
@@ -30,12 +31,34 @@ def read_study_file(folder: Path) -> str:
     return decode_text(read_bytes(path), str(path)).replace("\r\n", "\n")
 
 
-def adopt(session: Session, folder: Path, *, drawing: bool = False) -> Study:
+def edited_files(session: Session, folder: Path) -> list[str]:
+    """Which of the study file and the question file differ from what is stored. None do in a folder without them."""
+    study = studies.the_study(session)
+    if not (folder / STUDY_FILE).is_file():
+        return []
+    edited = [STUDY_FILE] if read_study_file(folder) != study.manifest.text else []
+    if study.frame_sha256 and template_of(study.settings).frame(folder, study.settings)[0].sha256 != study.frame_sha256:
+        edited.append(study.settings.questions.file)
+    return edited
+
+
+def refuse_changes(session: Session, folder: Path) -> None:
+    """A frozen study allows work only under the files of its deposit."""
+    if studies.is_frozen(session) and (changes := edited_files(session, folder) + deposits.changed_code(session)):
+        raise EvidenceError(deposits.refusal(changes))
+
+
+def adopt(session: Session, folder: Path, *, drawing: bool = False, deviating: bool = False) -> Study:
     """Bring the stored study in line with its folder. The questions are drawn if asked for, or if they were before."""
     text = read_study_file(folder)
     settings = parse_settings(text)
     check_engines(settings)
     study = session.get(Study, 1) or _create(session, text)
+    if studies.is_frozen(session) and not deviating:
+        refuse_changes(session, folder)
+        if drawing and not study.frame_sha256:
+            raise EvidenceError("The study was frozen without questions to ask, so it takes only imported answers.")
+        return study
     before, edited = study.settings, text != study.manifest.text
     if edited:
         _refuse_other_study(before, settings)
@@ -55,12 +78,20 @@ def adopt(session: Session, folder: Path, *, drawing: bool = False) -> Study:
     return study
 
 
+def draw_unless_imported(session: Session, folder: Path) -> None:
+    """Draw the questions, unless answers were imported: the starter questions are then not meant to be asked."""
+    imported = session.scalar(select(Surface.id).filter_by(route=Route.IMPORT).limit(1))
+    if studies.the_study(session).settings.engines and not imported and (folder / STUDY_FILE).is_file():
+        adopt(session, folder, drawing=True)
+
+
 def _create(session: Session, text: str) -> Study:
     real, start = clock.real_now(session), parse_settings(text).simulated_clock
     manifest = Manifest(text=text, created_at=start or real)
     session.add(manifest)
     session.flush()
     analysis = Analysis(kind=AnalysisKind.EXPLORATORY, manifest_id=manifest.id, created_at=start or real)
+    analysis.code_digest = code_digest()
     session.add(analysis)
     session.flush()
     # Until a draw takes the seed from the question file, as in a study of imported answers, it is 0.

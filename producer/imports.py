@@ -9,7 +9,7 @@ from datetime import datetime
 from sqlalchemy import func, insert, select
 from sqlalchemy.orm import Session
 
-from db import blobs, clock, jobs, pages
+from db import blobs, clock, jobs, pages, studies
 from db.tables.plan import Asking, Question, Surface, Wave, WaveKind
 from db.tables.raw import Attempt, Page, Supplied
 from db.tables.work import UNFINISHED, Job
@@ -22,7 +22,7 @@ from producer.waves import MAIN, asking_key
 from study import questions as frames
 from study.answers import AnswerStatus
 from study.collection import AttemptStatus, Route
-from study.errors import BadInput
+from study.errors import BadInput, EvidenceError
 from study.pages import Fetched
 from study.text import storable
 
@@ -49,6 +49,8 @@ class Importer:
 
     def take(self, records: Iterable[AnswerRecord]) -> None:
         """Store the records of one file."""
+        if studies.the_study(self.session).settings.preregistered and not studies.is_frozen(self.session):
+            raise EvidenceError("The study is preregistered, so it takes answers only after `evidence freeze`.")
         wave, copies = self._wave(), Counter[str]()
         for record in records:
             if not record.engine:

@@ -60,7 +60,7 @@ def look_ahead(session: Session, *, unasked: bool = False, only: Collection[Surf
     if block := running_block(session):
         return Outlook(f"Block {block.number} of {block.wave.name} is running.")
     if not study.frame_sha256:
-        return Outlook("No questions are drawn. `evidence draw` adds them, to be asked of the study's engines.")
+        return Outlook("No engine is asked, since no questions are drawn. To collect answers too, run `evidence draw`.")
     if hold := _hold(session, study):
         return Outlook(hold, held=True)
     waits = [] if (due := template_of(study.settings).extend(session, study, now)) is None else [(due, "The next wave")]

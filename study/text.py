@@ -1,9 +1,11 @@
-"""Other people's text, made safe to store and to print."""
+"""Other people's text, made safe to store, to print and to open in a spreadsheet."""
 
 import re
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_FORMULA_SIGNS = tuple("=+-@＝＋－＠")
+_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
 
 
 def storable(text: str) -> str:
@@ -14,3 +16,9 @@ def storable(text: str) -> str:
 def printable(text: str) -> str:
     """Replace the characters that a terminal would obey rather than show."""
     return _CONTROL.sub("\ufffd", text)
+
+
+def inert(cell: str) -> str:
+    """A spreadsheet's cell, behind an apostrophe if it could be taken for a formula."""
+    risky = cell.startswith(("\t", "\r")) or cell.lstrip().startswith(_FORMULA_SIGNS)
+    return f"'{cell}" if risky and not _NEGATIVE_NUMBER.fullmatch(cell) else cell

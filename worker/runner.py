@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
-from db import jobs, studies
+from db import deposits, jobs, studies
 from db.database import is_outage
 from db.tables.derived import Analysis
 from db.tables.work import Job
@@ -33,6 +33,9 @@ def run_job(station: Station, job_id: int) -> None:
             return
         analysis = session.get_one(Analysis, claim.analysis_id) if claim.analysis_id else None
         work = Work(station, claim, studies.the_study(session), analysis)
+        if claim.kind != "alert" and (changes := deposits.changed_code(session)):
+            jobs.postpone(session, claim, UNAVAILABLE_SECONDS, deposits.refusal(changes), blocked=True)
+            return
     with _heartbeat(work):
         ending = _attempt(work)
     with station.database.writing() as session:

@@ -38,9 +38,4 @@ def command(
         say(f"Imported {importer.added:,} answer{'s' * (importer.added != 1)}.{known}")
         if as_json:
             print_json({"imported": importer.added, "known": importer.known})
-        if opened.machine.broker_url:
-            foreground.send_due(opened)
-            return
-        outlook = foreground.work(opened, foreground.Errand(offline=offline))
-        ending.write_report(opened)
-        ending.conclude(opened, outlook)
+        ending.work_off(opened, foreground.Errand(offline=offline))

@@ -3,14 +3,10 @@
 from pathlib import Path
 
 import click
-from sqlalchemy import select
 
 from answer_evidence import ending, foreground
 from answer_evidence.opening import open_study, study_option
-from db.tables.plan import Surface
-from producer.adoption import adopt
-from study.collection import Route
-from study.settings.study_file import STUDY_FILE
+from producer.adoption import draw_unless_imported
 
 
 @click.command("run")
@@ -26,10 +22,9 @@ def command(folder: Path, no_wait: bool, offline: bool) -> None:
     asks no engine until `evidence draw` is run.
     """
     with open_study(folder) as opened:
-        with opened.database.planning() as session:
-            imported = session.scalar(select(Surface.id).filter_by(route=Route.IMPORT).limit(1))
-            if not (imported or offline) and (folder / STUDY_FILE).is_file():
-                adopt(session, folder, drawing=True)
+        if not offline:
+            with opened.database.planning() as session:
+                draw_unless_imported(session, folder)
         patient = not (no_wait or offline or opened.settings.collection.unattended)
         outlook = foreground.work(opened, foreground.Errand(asking=not offline, patient=patient, offline=offline))
         ending.write_report(opened)

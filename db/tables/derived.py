@@ -30,6 +30,8 @@ class Analysis(Base):
     kind: Mapped[AnalysisKind]
     manifest_id: Mapped[int] = mapped_column(ForeignKey("manifest.id"))
     created_at: Mapped[datetime]
+    code_digest: Mapped[str | None]
+    """Of the code and libraries that it was begun with."""
     closed: Mapped[bool] = mapped_column(default=False)
     """It takes in nothing more."""
     revision: Mapped[int] = mapped_column(default=1)

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from nlp.quotes import collapse, confirm_quote
-from report.sheets import inert
 from study.errors import BadInput
 from study.figures import QUOTE_LIMIT
 from study.readings import Choice, Item, Reader, ReaderKind, Reading
 from study.tables import Row, column_name, read_table
+from study.text import inert
 
 SHOWN = ("item", "question", "context", "statement", "focus", "passages", "choices")
 FILLED = ("reading", "quote", "note", "reader", "reader_kind")

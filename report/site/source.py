@@ -5,8 +5,9 @@ from dataclasses import replace
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from db import studies
 from db.frames import Frames
-from db.tables.derived import Analysis, AnalysisKind
+from db.tables.derived import Analysis
 from db.tables.plan import Study
 from db.tables.work import Job, JobState
 from report.site.data import ReportData
@@ -15,7 +16,7 @@ from report.site.data import ReportData
 def read_report(session: Session) -> ReportData:
     """The headline analysis and its corrections. Views are read on demand, so keep the session open."""
     study = session.get_one(Study, 1)
-    corrected = session.scalars(select(Analysis).filter_by(kind=AnalysisKind.CORRECTED).order_by(Analysis.id)).all()
+    corrected = studies.corrected_analyses(session)
     headline = _analysis(session, study, session.get_one(Analysis, study.analysis_id))
     # A statistics job may still be queued for results that are already up to date; `stale` tells when they are not.
     jobs = select(func.count()).select_from(Job).where(Job.state != JobState.DONE, Job.kind != "statistics")
