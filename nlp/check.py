@@ -17,6 +17,7 @@ from study.pages import CitedPage
 MOST_PLACES = 100
 """Places of one figure in one text that are read for the best passage. The outcome never depends on it."""
 MOST_NEAREST = 3
+_MOST_NEAR_VALUES = 12
 NEAR = Decimal("0.25")
 """How far from a figure a value may be, as a share of it, and still be shown as near."""
 
@@ -109,7 +110,7 @@ def _nearest(claim: Claim, texts: Sequence[tuple[int, PageIndex]]) -> tuple[Near
 
 def _near_finds(claim: Claim, citation: int, index: PageIndex) -> Iterator[_Find]:
     for number in claim.figure.values:
-        for value in index.near(number, claim.figure.unit, NEAR)[: MOST_PLACES // 5]:
+        for value in index.near(number, claim.figure.unit, NEAR)[:_MOST_NEAR_VALUES]:
             reading = read_support(claim, index, Place(value, value))
             if reading.support is not Support.COINCIDENTAL:
                 yield _Find(citation, index, Place(value, value), reading)

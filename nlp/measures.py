@@ -28,6 +28,7 @@ _COUNTED = """
     bedroom bed, bathroom bath, country countries, language
 """
 _MEASURES = {word: group.split()[0] for group in f"{_PHYSICAL},{_COUNTED}".split(",") for word in group.split()}
+_MEASURES = {f"{word}s": name for word, name in _MEASURES.items() if len(word) > 1} | _MEASURES
 _PHYSICAL_NAMES = frozenset(group.split()[0] for group in _PHYSICAL.split(","))
 _ALIKE = (
     {"user", "people", "employee", "customer", "subscriber", "contact", "player", "guest"},
@@ -53,8 +54,7 @@ class Measure(NamedTuple):
 
 def name_measure(word: str) -> str | None:
     """The one name of a measure, whatever its spelling: `hrs` and `Hours` are `hour`."""
-    word = word.lower()
-    return _MEASURES.get(word) or (_MEASURES.get(word[:-1]) if len(word) > 2 and word[-1] == "s" else None)
+    return _MEASURES.get(word.lower())
 
 
 def measure_after(text: str, end: int) -> Measure | None:

@@ -16,7 +16,7 @@ _FROM = re.compile(
 _UP_TO = re.compile(r"\b(?:up to|as (?:high|much|many) as|at most|max(?:imum)?\.?(?: of)?|capped at):?\s~?\Z", re.I)
 _AND_UP = re.compile(r"\+(?! ?[$€£]?\d)| (?:and|or) (?:up|more|above|higher)\b")
 _PER = re.compile(
-    r"[\s*,(]{0,3}(?:\|\s)?(?:(?:/\s?|(?:per|an?|each|every|for each)[\s-])"
+    r"\+?[\s*,(]{0,3}(?:\|\s)?(?:(?:/\s?|(?:per|an?|each|every|for each)[\s-])"
     r"(?:(?:active|paid|additional) )?(?P<noun>[a-z]+)"
     r"|(?P<adverb>[a-z]+ly|one-time|one-off|once|annual|lifetime|pcm|p\.a))\b\.?",
     re.IGNORECASE,

@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterator
 
 _REACH = 600
-_STOP = re.compile(r"\n|[.!?。][\"”’)\]]{0,3}(?:\[\d{1,3}\]|[⁰¹²³⁴-⁹]){0,9}[^\S\n]+(?=[\"“‘(\[$€£]?[A-ZÀ-Þ\d])")
+_STOP = re.compile(
+    r"[.!?。\n](?:(?<=\n)|[\"”’)\]]{0,3}(?:\[\d{1,3}\]|[⁰¹²³⁴-⁹]){0,9}"
+    r"[^\S\n]+(?=[\"“‘(\[$€£]?[A-ZÀ-Þ\d]))"
+)
 _ABBREVIATION = re.compile(
     r"\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|Inc|Ltd|Co|Corp|No|Nos|Fig|Rs|vs|approx|ca|est|incl|excl|e\.g|i\.e|al"
     r"|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|[Mm]ax|[Aa]vg|Approx)\Z"

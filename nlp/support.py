@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from nlp.claim import Claim
-from nlp.extract.notations import notation_spans
+from nlp.extract.notations import in_notation
 from nlp.index import PageIndex, Place
 from nlp.measures import counted_after, is_physical, measures_agree
 from nlp.qualifiers import read_qualifiers
@@ -22,6 +22,7 @@ _NEAR_WORD = 0.5
 _PHRASE = 0.5
 _SAME_MEASURE = 1.0
 _NO_MEASURE = -0.5
+_OTHER_QUANTITY = -2.0
 _SAME_UNIT = 0.3
 _SAME_PERIOD = 0.3
 _OTHER_NUMBER = 0.8
@@ -49,18 +50,21 @@ def read_support(claim: Claim, index: PageIndex, place: Place) -> Reading:
     """Whether the value at `place` is about what the claim is about. It need not be the same number."""
     start, end = place.first.start, place.last.end
     around = surroundings(index.text, start, end)
-    close, near = set(stems(around.close)), stems(around.near)
+    close = set(stems(around.close))
+    measure = _measure_sign(claim, index.text, place, close)
+    if measure is None:
+        return Reading(Support.COINCIDENTAL, claim.worth(close) + _OTHER_QUANTITY)
+    near = stems(around.near)
     in_sight = {*close, *near, *index.title_stems}
     subject = claim.worth(close) + _NEAR_WORD * claim.worth(in_sight - close)
     subject += _PHRASE * len(claim.phrases.intersection(pairwise(near)))
     qualifiers = read_qualifiers(index.text, start, end, around.header)
-    measure = _measure_sign(claim, index.text, place, close)
-    score = subject + (measure or 0) + _number_signs(claim, index, place)
+    score = subject + measure + _number_signs(claim, index, place)
     if claim.qualifiers.period and claim.qualifiers.period == qualifiers.period:
         score += _SAME_PERIOD
 
     bar = min(_HIGHEST_BAR, _LOWEST_BAR + _BAR_PER_WEIGHT * sum(claim.weights.values()))
-    if measure is None or (claim.has_subject and score < bar):
+    if claim.has_subject and score < bar:
         return Reading(Support.COINCIDENTAL, score)
     named = not claim.names or not claim.names.isdisjoint(in_sight)
     on_subject = subject >= bar / 2 and measure >= 0 if claim.has_subject else measure == _SAME_MEASURE
@@ -74,11 +78,7 @@ def _measure_sign(claim: Claim, text: str, place: Place, close: set[str]) -> flo
         return _SAME_UNIT
     if place.last.unit is not None:
         return None if claim.counted else 0
-    reach = max(0, place.first.start - 30)
-    at = place.first.start - reach
-    if any(
-        left <= at < right for left, right in notation_spans(text[reach : place.first.end + 40]) if left or not reach
-    ):
+    if in_notation(text, place.first.start, place.first.end):
         return None
     theirs = counted_after(text, place.last.end)
     if not claim.counted:

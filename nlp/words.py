@@ -2,184 +2,25 @@
 
 import re
 from functools import lru_cache
+from itertools import chain
 
-FUNCTION_WORDS = frozenset(
-    [
-        "a",
-        "about",
-        "above",
-        "across",
-        "after",
-        "again",
-        "against",
-        "all",
-        "almost",
-        "along",
-        "already",
-        "also",
-        "although",
-        "always",
-        "am",
-        "among",
-        "an",
-        "and",
-        "another",
-        "any",
-        "approx",
-        "approximately",
-        "are",
-        "around",
-        "as",
-        "at",
-        "be",
-        "because",
-        "been",
-        "before",
-        "being",
-        "below",
-        "between",
-        "both",
-        "but",
-        "by",
-        "can",
-        "could",
-        "did",
-        "do",
-        "does",
-        "down",
-        "during",
-        "each",
-        "either",
-        "else",
-        "even",
-        "ever",
-        "every",
-        "few",
-        "for",
-        "from",
-        "further",
-        "had",
-        "has",
-        "have",
-        "having",
-        "he",
-        "her",
-        "here",
-        "hers",
-        "him",
-        "his",
-        "how",
-        "however",
-        "i",
-        "if",
-        "in",
-        "including",
-        "into",
-        "is",
-        "it",
-        "its",
-        "itself",
-        "just",
-        "least",
-        "less",
-        "many",
-        "may",
-        "me",
-        "might",
-        "more",
-        "most",
-        "much",
-        "must",
-        "my",
-        "near",
-        "nearly",
-        "neither",
-        "no",
-        "nor",
-        "not",
-        "now",
-        "of",
-        "off",
-        "often",
-        "on",
-        "once",
-        "one",
-        "only",
-        "onto",
-        "or",
-        "other",
-        "others",
-        "our",
-        "out",
-        "over",
-        "own",
-        "per",
-        "plus",
-        "rather",
-        "roughly",
-        "same",
-        "shall",
-        "she",
-        "should",
-        "since",
-        "so",
-        "some",
-        "still",
-        "such",
-        "than",
-        "that",
-        "the",
-        "their",
-        "them",
-        "then",
-        "there",
-        "therefore",
-        "these",
-        "they",
-        "this",
-        "those",
-        "though",
-        "through",
-        "throughout",
-        "thus",
-        "to",
-        "too",
-        "toward",
-        "towards",
-        "under",
-        "until",
-        "up",
-        "upon",
-        "us",
-        "usually",
-        "versus",
-        "very",
-        "via",
-        "vs",
-        "was",
-        "we",
-        "were",
-        "what",
-        "when",
-        "where",
-        "whereas",
-        "whether",
-        "which",
-        "while",
-        "who",
-        "whom",
-        "whose",
-        "why",
-        "will",
-        "with",
-        "within",
-        "without",
-        "would",
-        "yet",
-        "you",
-        "your",
-    ]
-)
+
+def word_set(listed: str) -> frozenset[str]:
+    """The words of a list that is written as running text."""
+    return frozenset(listed.split())
+
+
+FUNCTION_WORDS = word_set("""
+    a about above across after again against all almost along already also although always am among an and another any
+    approx approximately are around as at be because been before being below between both but by can could did do does
+    down during each either else even ever every few for from further had has have having he her here hers him his how
+    however i if in including into is it its itself just least less many may me might more most much must my near
+    nearly neither no nor not now of off often on once one only onto or other others our out over own per plus rather
+    roughly same shall she should since so some still such than that the their them then there therefore these they
+    this those though through throughout thus to too toward towards under until up upon us usually versus very via vs
+    was we were what when where whereas whether which while who whom whose why will with within without would yet you
+    your
+""")
 _COMMON = """
     according add additional additionally amount available average base best better big billion call case change charge
     come common compare consider cost current currently day depend different early end estimate example expect fee find
@@ -201,7 +42,6 @@ _DOUBLED = re.compile(r"([b-df-hj-np-tv-z])\1\Z")
 _STEM_LETTERS = 7
 
 
-@lru_cache(maxsize=65_536)
 def stem(word: str) -> str:
     """What "pricing", "Prices" and "priced" share. Empty for a function word."""
     word = word.lower()
@@ -211,7 +51,12 @@ def stem(word: str) -> str:
 
 def stems(text: str) -> list[str]:
     """The stems of a text's words in order, less its function words."""
-    return list(filter(None, map(stem, _WORD.findall(text))))
+    return list(chain.from_iterable(map(_token_stems, text.split())))
+
+
+@lru_cache(maxsize=65_536)
+def _token_stems(token: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(stem, _WORD.findall(token))))
 
 
 @lru_cache(maxsize=1)

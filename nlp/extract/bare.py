@@ -43,7 +43,9 @@ def is_figure(text: str, value: Value) -> bool:
     """False for a year, a number in a name or label, and a "one" that stands for a noun."""
     written, around = text[value.start : value.end], _neighbours(text, value)
     head = text[max(0, value.start - 24) : value.start]
-    if _is_in_a_code(around) or _is_year(value, written, head, around) or _LATER_LABEL.search(head):
+    if _is_in_a_code(around) or _is_year(value, written, head, around):
+        return False
+    if (around.lead.isdigit() or head.endswith(", ")) and _LATER_LABEL.search(head):
         return False
     if written[0].isalpha() and not _counts_in_words(written, around):
         return False
@@ -57,7 +59,9 @@ def is_figure(text: str, value: Value) -> bool:
 
 
 def _neighbours(text: str, value: Value) -> _Neighbours:
-    before = _BEFORE.search(text, max(0, value.start - 30), value.start)
+    reach = max(0, value.start - 30)
+    word_start = text.rfind(" ", reach, max(0, value.start - 1))
+    before = _BEFORE.search(text, max(reach, word_start - 1), value.start)
     after, measure = _AFTER.match(text, value.end), measure_after(text, value.end)
     lead, previous, gap_before = before.groups() if before else ("", "", "")
     gap_after, following, second = after.groups("") if after else ("", "", "")
@@ -132,7 +136,7 @@ def _is_in_a_name(written: str, around: _Neighbours) -> bool:
         return len(word) == 1 and around.lead.isalpha() and not around.plural_follows and not around.measure
     if lower in FUNCTION_WORDS and lower not in ("plus", "one"):
         return False
-    if lower in words.NUMBERED_BRANDS:
+    if lower in words.NUMBERED_BRANDS or (around.measure and around.following in words.NOT_NOUNS):
         return True
     if around.lead in _OPENS_SENTENCE and (word.istitle() or lower in words.OPENERS):
         is_common = lower in words.OPENERS or lower in FUNCTION_WORDS or lower.endswith(("ly", "ing", "ed"))

@@ -1,11 +1,10 @@
 """Reads an answer's values, and keeps those that count or measure something."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from nlp.extract.bare import is_figure
-from nlp.extract.notations import notation_spans
+from nlp.extract.notations import in_notation
 from nlp.measures import measure_after
 from nlp.sentences import sentence_span
 from nlp.values import MULTIPLE, Convention, Value, read_values
@@ -25,7 +24,9 @@ def extract_figures(segments: Sequence[Segment]) -> list[Figure]:
     figures = []
     for position, segment in enumerate(segments):
         text = segment.text
-        for value in _figure_values(segment, convention):
+        for value in read_values(text, convention):
+            if not _is_listed(segment, value):
+                continue
             measure = measure_after(text, value.end) if value.unit is None else None
             written = text[value.start : measure.end if measure else value.end]
             left, right = sentence_span(text, value.start, value.start + len(written))
@@ -33,19 +34,12 @@ def extract_figures(segments: Sequence[Segment]) -> list[Figure]:
     return figures
 
 
-def _figure_values(segment: Segment, convention: Convention) -> Iterator[Value]:
-    text, notations = segment.text, None
-    for value in read_values(text, convention):
-        if value.unit not in (None, MULTIPLE):
-            yield value
-            continue
-        notations = notation_spans(text) if notations is None else notations
-        at = bisect_left(notations, (value.end,))
-        if at and notations[at - 1][1] > value.start:
-            continue
-        if value.unit == MULTIPLE:
-            in_code = _IN_A_CODE.search(text, max(0, value.start - 2), value.start)
-            if not in_code and not _MERE_TWICE.match(text, value.start):
-                yield value
-        elif is_figure(text, value) and not (value.start == 0 and _RANK_COLUMN.search(segment.context)):
-            yield value
+def _is_listed(segment: Segment, value: Value) -> bool:
+    text = segment.text
+    if value.unit == MULTIPLE:
+        in_code = _IN_A_CODE.search(text, max(0, value.start - 2), value.start)
+        return not (in_code or _MERE_TWICE.match(text, value.start) or in_notation(text, value.start, value.end))
+    if value.unit is not None:
+        return True
+    is_rank = value.start == 0 and _RANK_COLUMN.search(segment.context)
+    return not is_rank and is_figure(text, value) and not in_notation(text, value.start, value.end)

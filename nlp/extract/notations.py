@@ -52,11 +52,16 @@ _SET_PHRASES = (
     r"[45]\d\d ?\([a-z]\)(?:\(\d+\))?|401 ?[kK]\b|403b\b|(?:529|1099|1040|1031)(?= (?i:plan|form|exch|acc|cont))",
     r"(?i:one[- ](?:on|to|by)[- ]one|one or (?:more|the other)|day one)\b",
 )
+_REACH, _LONGEST_ADDRESS = 24, 200
 _MARKER_ON_A_WORD = r"\[\d{1,3}\]|(?<=[A-Za-z])\+\d\d?(?![\d%])"
 _WHOLE_WORDS = "|".join((*_DATES, *_TIMES, *_PHONES, *_ADDRESSES, *_NUMBERING, *_SET_PHRASES))
-_ANY = re.compile(rf"(?<![^\W_])(?:{_WHOLE_WORDS})|{_MARKER_ON_A_WORD}")
+# Few notations open with a small letter, and most words do: passing over those first halves the time.
+_MAY_OPEN = r"(?![a-z\s])|(?=call|dial|text|phone|tel|fax|zip|postal|area|http|www|one|day)|^"
+_ANY = re.compile(rf"(?<![^\W_])(?:{_MAY_OPEN})(?:{_WHOLE_WORDS})|{_MARKER_ON_A_WORD}")
 
 
-def notation_spans(text: str) -> list[tuple[int, int]]:
-    """Where such notations stand, in order and without overlap."""
-    return [match.span() for match in _ANY.finditer(text)]
+def in_notation(text: str, start: int, end: int) -> bool:
+    """Whether the number at `text[start:end]` is part of such a notation."""
+    token = text.rfind(" ", max(0, start - _LONGEST_ADDRESS), start) + 1
+    reach = max(0, start - _LONGEST_ADDRESS, min(token, start - _REACH))
+    return any(found.start() < end and start < found.end() for found in _ANY.finditer(text, reach, end + 2 * _REACH))

@@ -1,24 +1,21 @@
 """The words that tell a count from a name, a label or a pronoun."""
 
-from nlp.words import FUNCTION_WORDS
+from nlp.words import FUNCTION_WORDS, word_set
 
-
-def _words(listed: str) -> frozenset[str]:
-    return frozenset(listed.split())
-
-
-ABBREVIATED_LABELS = _words("no fig vol p pp v ch sec art")
-ALSO_NOUNS = _words("week day year page game model item question option rule part type group form number no")
+ABBREVIATED_LABELS = word_set("no fig vol p pp v ch sec art")
+ALSO_NOUNS = word_set("week day year page game model item question option rule part type group form number no")
 """Labels that may instead end a phrase: "each year 40 schools close"."""
 LABELS = ABBREVIATED_LABELS | ALSO_NOUNS
-LABELS |= _words("""
+LABELS |= word_set("""
     step steps stage stages phase phases version chapter chapters section sections article clause paragraph figure
     table level levels tier grade grades class category room suite floor route season episode gen generation series
     round volume issue zone schedule title appendix top division
 """)
-NUMBERED_BRANDS = _words("microsoft office dynamics windows fortune forbes russell nikkei nasdaq android pixel galaxy")
+NUMBERED_BRANDS = word_set(
+    "microsoft office dynamics windows fortune forbes russell nikkei nasdaq android pixel galaxy"
+)
 
-OPENERS = _words("""
+OPENERS = word_set("""
     get add use take save earn buy pay allow expect need choose try wait spend give make keep bake cook mix cut set run
     walk drink eat aim plan budget include leave hold apply repeat store boil place stir whisk pour combine includes
     offers supports provides features has holds weighs lasts takes costs covers allows requires needs contains gives
@@ -28,25 +25,25 @@ OPENERS = _words("""
 """)
 """Words that are capitalised only because they open a sentence."""
 
-NOT_NOUNS = FUNCTION_WORDS | _words("""
+NOT_NOUNS = FUNCTION_WORDS | word_set("""
     costs offers provides includes features supports comes starts runs uses delivers gives makes takes brings boasts
     remains stands sells retails goes gets adds lets allows requires works looks feels sounds seems lasts weighs keeps
     packs combines excels improves lacks needs means fits sits ranks beats wins shines represents shows says focuses
     tracks handles performs continues ships charges rises falls series news today separately
 """)
-HYPHENED_TO_AMOUNTS = _words("sub under over mid minus to plus")
-BEFORE_AMOUNTS = _words("over about around nearly than approximately roughly")
-TIME_MEASURES = _words("second minute hour day week month year decade century")
+HYPHENED_TO_AMOUNTS = word_set("sub under over mid minus to plus")
+BEFORE_AMOUNTS = word_set("over about around nearly than approximately roughly")
+TIME_MEASURES = word_set("second minute hour day week month year decade century")
 
-BEFORE_COUNTS = _words("""
+BEFORE_COUNTS = word_set("""
     only just least than exactly has have had with include includes including get gets offer offers to for contain
     contains allow allows add adds and plus support supports need needs require requires
 """)
 """After these, "one" counts its noun."""
-POINTING_BACK = _words("the this that no any each every which another some either little new good best right loved")
-VAGUE = _words("""
+POINTING_BACK = word_set("the this that no any each every which another some either little new good best right loved")
+VAGUE = word_set("""
     example way thing reason option approach advantage benefit downside drawback side hand time place part source last
     final major key common important notable popular potential possible big main go
 """)
 """After "one", these make it an article: "one reason is…"."""
-IDIOMS = _words("way factor time click stop size sided tap touch handed dimensional party liner shot step")
+IDIOMS = word_set("way factor time click stop size sided tap touch handed dimensional party liner shot step")

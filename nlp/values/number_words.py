@@ -3,28 +3,9 @@
 import re
 from decimal import Decimal
 
-_SMALL = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-    "sixteen",
-    "seventeen",
-    "eighteen",
-    "nineteen",
-]
+_DIGITS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+_TEENS = ["ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"]
+_SMALL = _DIGITS + _TEENS
 _TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
 _NUMBERS = {word: n for n, word in enumerate(_SMALL)} | {word: 10 * n for n, word in enumerate(_TENS, 2)}
 _POWERS = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
@@ -33,7 +14,7 @@ _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth":
 FIRST_WORDS = (*_NUMBERS, "hundred", "dozen", "twice", *_POWERS, "third", "quarter", "fifth", "tenth")
 """One of these begins every number in words, or follows its "a"."""
 
-_ONES = "|".join(_SMALL[1:10])
+_ONES = "|".join(_DIGITS[1:])
 _TWO_DIGITS = rf"(?:(?:{'|'.join(_TENS)})(?:[- ](?:{_ONES})\b)?|{'|'.join(reversed(_SMALL))})(?:\b|(?=fold\b))"
 _THREE_DIGITS = rf"{_TWO_DIGITS}(?:[- ]hundred\b(?: (?:and )?{_TWO_DIGITS}(?! hundred))?)?"
 _POWER = rf"(?:{'|'.join(_POWERS)})\b"

@@ -12,14 +12,9 @@ from nlp.values.units import read_scale_and_unit, read_unit_before, speaks_of_yu
 from nlp.values.value import MULTIPLE, Amount, Unit, Value
 
 _VULGAR = "¼½¾⅓⅔⅛⅜⅝⅞"
-_INITIALS = "".join(sorted({word[0] for word in FIRST_WORDS}))
-_STEMS = "|".join(f"(?<={word[0]}){word[1:]}" for word in FIRST_WORDS)
-# The pattern opens with one class of characters, which lets the engine skip to them.
-_NUMBER = re.compile(
-    rf"[\d{_VULGAR}{_INITIALS}{_INITIALS.upper()}](?:"
-    r"(?<=\d)(?P<digits>\d*+(?:[.,]\d++|['’\u202f\u2009]\d{3}(?!\d))*+)"
-    rf"|(?<=[{_VULGAR}])|(?<!\w.)(?P<word>(?ai:{_STEMS})))"
-)
+_NUMERAL = re.compile(rf"[\d{_VULGAR}](?:(?<=\d)\d*+(?:[.,]\d++|['’\u202f\u2009]\d{{3}}(?!\d))*+)?")
+_NUMBER_WORD = re.compile(f" (?:{'|'.join(FIRST_WORDS)})".encode())
+_LOWER_WORDS = bytes(ord(c.lower() if c.isascii() and c.isalnum() else " ") for c in map(chr, range(256)))
 _SPACED = re.compile(r"[1-9]\d{0,2}(?P<groups>(?:[ \xa0]\d{3}(?!\d)){1,5})(?:[.,]\d{1,2}(?!\d))?(?![.,]\d)")
 _SIGN_AFTER = re.compile(r"\s?(?:[€₽]|kr\b|zł|Kč|EUR|руб)")
 _FRACTION = re.compile(
@@ -46,31 +41,40 @@ def read_values(text: str, convention: Convention | None = None) -> list[Value]:
 
 def _amounts(text: str, convention: Convention) -> Iterator[Amount]:
     floor = 0
-    for number in _NUMBER.finditer(text):
-        if number.start() < floor:
+    for start, numeral in sorted(_starts(text)):
+        if start < floor:
             continue
-        found = _in_words(text, number.start()) if number["word"] else _in_digits(number, convention)
-        for amount in found:
+        for amount in _in_digits(text, start, numeral, convention) if numeral else _in_words(text, start):
             if amount.start >= floor and _complete(text, amount, floor):
                 floor = amount.end
                 yield amount
 
 
+def _starts(text: str) -> list[tuple[int, str]]:
+    """Where each numeral begins, with its text, and where each number word does, without."""
+    # One byte a character keeps the offsets, and a pattern that opens with a space is searched many times faster.
+    words = f" {text}".encode("ascii", "replace").translate(_LOWER_WORDS)
+    in_words = [(word.start(), "") for word in _NUMBER_WORD.finditer(words)]
+    return [(numeral.start(), numeral[0]) for numeral in _NUMERAL.finditer(text)] + in_words
+
+
 def _in_words(text: str, at: int) -> list[Amount]:
+    if text[at - 1 : at].isalpha():
+        return []
     if text[at : at + 5].lower() == "twice":
         return [Amount(at, at + 5, Decimal(2), unit=Unit(MULTIPLE))]
     phrase = read_words(text, at)
     return [Amount(*phrase)] if phrase else []
 
 
-def _in_digits(number: re.Match[str], convention: Convention) -> list[Amount]:
-    text, (start, end) = number.string, number.span()
+def _in_digits(text: str, start: int, numeral: str, convention: Convention) -> list[Amount]:
+    end = start + len(numeral)
     if end - start <= 3:
         if (part := _FRACTION.match(text, start)) and (amount := _fraction(part)):
             return [amount]
         if (spaced := _SPACED.match(text, start)) and _is_grouped(spaced, convention):
             end = spaced.end()
-    if text[start - 1 : start] == "." and number[0].isdecimal() and text[max(0, start - 2) : start - 1] in " $(<":
+    if text[start - 1 : start] == "." and numeral.isdecimal() and text[max(0, start - 2) : start - 1] in " $(<":
         start -= 1
     numeral = text[start:end]
     euros = "€" in text[max(0, start - 2) : end + 2]

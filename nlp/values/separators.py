@@ -4,6 +4,8 @@ import re
 from decimal import Decimal
 from functools import cached_property
 
+from nlp.words import word_set
+
 MOST_DIGITS = 24
 """Longer runs are codes, and would outgrow exact decimal arithmetic."""
 
@@ -13,127 +15,15 @@ _TELLING = re.compile(
     rf"[.,](?<=\d.)(?:(?P<short>\d\d?|-)(?!\d|[.,]\d)(?P<sign>\s?{_SIGN})?|\d{{3}}(?P<next>[.,])\d+(?![.,]?\d))"
 )
 _SIGN_BEFORE = re.compile(rf"{_SIGN}\s?\d+\Z")
-_ENGLISH = frozenset(
-    [
-        "the",
-        "and",
-        "of",
-        "to",
-        "with",
-        "for",
-        "from",
-        "is",
-        "are",
-        "per",
-        "on",
-        "at",
-        "it",
-        "you",
-        "your",
-        "this",
-        "that",
-        "costs",
-    ]
-)
-_CONTINENTAL = frozenset(
-    [
-        "der",
-        "das",
-        "und",
-        "ist",
-        "mit",
-        "für",
-        "von",
-        "ein",
-        "eine",
-        "nicht",
-        "kostet",
-        "zzgl",
-        "inkl",
-        "le",
-        "les",
-        "des",
-        "est",
-        "une",
-        "pour",
-        "avec",
-        "sur",
-        "coûte",
-        "et",
-        "du",
-        "el",
-        "los",
-        "las",
-        "del",
-        "una",
-        "por",
-        "para",
-        "cuesta",
-        "precio",
-        "che",
-        "di",
-        "è",
-        "não",
-        "uma",
-        "custa",
-        "preço",
-        "het",
-        "een",
-        "voor",
-        "kost",
-        "och",
-        "att",
-        "på",
-        "og",
-        "til",
-        "się",
-        "jest",
-        "cena",
-        "ve",
-        "bir",
-        "için",
-        "и",
-        "на",
-        "для",
-    ]
-)
-_COMMA_LANGUAGES = frozenset(
-    [
-        "af",
-        "bg",
-        "ca",
-        "cs",
-        "da",
-        "de",
-        "el",
-        "es",
-        "et",
-        "fi",
-        "fr",
-        "hr",
-        "hu",
-        "id",
-        "is",
-        "it",
-        "lt",
-        "lv",
-        "nb",
-        "nl",
-        "nn",
-        "no",
-        "pl",
-        "pt",
-        "ro",
-        "ru",
-        "sk",
-        "sl",
-        "sr",
-        "sv",
-        "tr",
-        "uk",
-        "vi",
-    ]
-)
+_ENGLISH = word_set("the and of to with for from is are per on at it you your this that costs")
+_CONTINENTAL = word_set("""
+    der das und ist mit für von ein eine nicht kostet zzgl inkl le les des est une pour avec sur coûte et du el los
+    las del una por para cuesta precio che di è não uma custa preço het een voor kost och att på og til się jest cena
+    ve bir için и на для
+""")
+_COMMA_LANGUAGES = word_set("""
+    af bg ca cs da de el es et fi fr hr hu id is it lt lv nb nl nn no pl pt ro ru sk sl sr sv tr uk vi
+""")
 _POINT_REGIONS = frozenset({"es-mx", "es-us", "es-pe", "es-419", "de-ch", "it-ch"})
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:(\D)\d{3})(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}")
 _NOT_DIGIT = re.compile(r"\D")

@@ -3,6 +3,7 @@
 import re
 
 from nlp.values.value import MULTIPLE, PERCENT, Amount, Unit
+from nlp.words import word_set
 
 _DOLLARS = frozenset(["USD", "CAD", "AUD", "NZD", "HKD", "SGD", "TWD"])
 _PESOS = frozenset(["MXN", "ARS", "CLP", "COP", "PHP"])
@@ -11,52 +12,10 @@ _CROWN = Unit("SEK", frozenset({"NOK", "DKK", "ISK"}))
 _CENT = Unit("USD", _DOLLARS | {"EUR"}, -2)
 _PENNY = Unit("GBP", power=-2)
 
-_CODES = [
-    "USD",
-    "EUR",
-    "GBP",
-    "JPY",
-    "CNY",
-    "INR",
-    "CAD",
-    "AUD",
-    "NZD",
-    "HKD",
-    "SGD",
-    "TWD",
-    "CHF",
-    "SEK",
-    "NOK",
-    "DKK",
-    "ISK",
-    "PLN",
-    "CZK",
-    "HUF",
-    "RON",
-    "BGN",
-    "RUB",
-    "UAH",
-    "ILS",
-    "AED",
-    "SAR",
-    "QAR",
-    "EGP",
-    "ZAR",
-    "NGN",
-    "KES",
-    "BRL",
-    "MXN",
-    "ARS",
-    "CLP",
-    "COP",
-    "KRW",
-    "THB",
-    "VND",
-    "IDR",
-    "MYR",
-    "PKR",
-    "BDT",
-]
+_CODES = word_set("""
+    USD EUR GBP JPY CNY INR CAD AUD NZD HKD SGD TWD CHF SEK NOK DKK ISK PLN CZK HUF RON BGN RUB UAH ILS AED SAR QAR
+    EGP ZAR NGN KES BRL MXN ARS CLP COP KRW THB VND IDR MYR PKR BDT
+""")
 _DOLLAR_LETTERS = {"US": "USD", "U.S.": "USD", "CA": "CAD", "C": "CAD", "CDN": "CAD", "Can": "CAD", "A": "AUD"}
 _DOLLAR_LETTERS |= {"AU": "AUD", "NZ": "NZD", "HK": "HKD", "S": "SGD", "SG": "SGD", "NT": "TWD", "R": "BRL"}
 _DOLLAR_LETTERS |= {"MX": "MXN", "Mex": "MXN"} | {code: code for code in _DOLLARS | _PESOS}
