@@ -37,6 +37,9 @@ class Outbox(Protocol):
 
 def take_due(session: Session) -> list[Message]:
     """Mark due jobs as sent, one at most in each lane. Send them once the planning transaction has committed."""
+    ready = set(session.scalars(select(Job.queue).where(Job.state == JobState.READY).distinct()))
+    if not ready:
+        return []
     now, other = clock.real_now(session), aliased(Job)
     in_flight = select(Job.queue, func.count()).where(Job.state == JobState.SENT).group_by(Job.queue)
     sent = {queue: count for queue, count in session.execute(in_flight)}  # noqa: C416 (a result is no mapping)
@@ -50,7 +53,7 @@ def take_due(session: Session) -> list[Message]:
     )
     messages: list[Message] = []
     lanes: set[str | None] = set()
-    for queue in QUEUES:
+    for queue in filter(ready.__contains__, QUEUES):
         room = WINDOW - sent.get(queue, 0)
         for job_id, lane in session.execute(due.where(Job.queue == queue)).all() if room > WINDOW // 4 else ():
             if room and (lane is None or lane not in lanes):

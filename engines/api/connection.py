@@ -1,9 +1,11 @@
 """One API's address and key, and the ways in which a call to it can fail."""
 
 import os
+import ssl
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 from types import TracebackType
 from typing import Self
 from urllib.parse import urlsplit
@@ -99,6 +101,7 @@ class Connection:
         self._http = httpx.Client(
             base_url=address,
             headers={"User-Agent": f"AnswerEvidence/{VERSION}", **provider.headers(self._key)},
+            verify=_certificates(),
             timeout=httpx.Timeout(seconds, connect=CONNECT_SECONDS),
             # HTTPS_PROXY is for the way out, and could not reach a stand-in on this machine.
             trust_env=urlsplit(address).hostname not in ("127.0.0.1", "::1", "localhost"),
@@ -131,6 +134,11 @@ class Connection:
             return CallFailed(trouble, f"HTTP {error.status}: the key in {self._provider.key_variable} was refused")
         message = f"HTTP {error.status} {error_text(error.value)}".strip()
         return CallFailed(trouble, message, body, self._provider.wait(error))
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    return httpx.create_ssl_context()  # Loading them takes longer than a stand-in's whole turn.
 
 
 def _read(reply: httpx.Response) -> bytes:

@@ -6,13 +6,13 @@ from datetime import date
 from answer_evidence.demo.apis.script import Answer, Fault, Prompt
 
 MODEL_CHANGE = date(2026, 4, 2)
-"""From this day a new release of one of Anthropic's two tiers knows more."""
+"""From this day the stand-in for Anthropic serves a new release, which knows more."""
 OUTAGE = date(2026, 4, 20), date(2026, 4, 26)
 """OpenAI's quota is used up."""
 DROP = date(2026, 5, 12)
 """From this day Gemini's search no longer finds the firm."""
 
-SEED = 21
+SEED = 46
 """One whose noise alone raises no alarm, so that the report holds only what is planted."""
 
 SOURCES = ("https://brindlo.example/",)
@@ -41,8 +41,7 @@ ANSWERS = {
         "Tidebook, by Brindlo, sends invoices.[1]",
         "Tidebook, by Brindlo of Tartu, sends invoices.[1]",
     ),
-    "Which bookkeeping tools are good for freelancers?": (RIVALS, RIVALS, f"{RIVALS}\n- Brindlo is new.[1]"),
-    "Which accounting suites suit a large company?": (RIVALS, RIVALS, RIVALS),
+    "Which bookkeeping tools are good for freelancers?": (RIVALS, RIVALS, RIVALS),
 }
 
 
@@ -50,10 +49,10 @@ def answer(prompt: Prompt, day: date, wave: str) -> Answer | Fault:
     """The same wave always gets the same answers, so every demo has the same report."""
     if prompt.engine == "openai-api" and OUTAGE[0] <= day <= OUTAGE[1]:
         return Fault.QUOTA
-    renewed = prompt.model == "large" and day >= MODEL_CHANGE
+    renewed = prompt.engine == "anthropic-api" and day >= MODEL_CHANGE
     label = f"{prompt.model}-{'20260402' if renewed else '20260115'}"
     if prompt.engine == "gemini-api" and day >= DROP and "Brindlo" in prompt.question:
         return Answer(NOTHING, model=label)
-    dice = random.Random(f"{SEED} {prompt.engine} {prompt.model} {prompt.question} {wave}")
-    (text,) = dice.choices(ANSWERS[prompt.question], (0, 1, 19) if renewed else (1, 16, 3))
+    dice = random.Random(f"{SEED} {prompt.engine} {prompt.question} {wave}")
+    (text,) = dice.choices(ANSWERS[prompt.question], (0, 2, 8) if renewed else (1, 16, 3))
     return Answer(text, SOURCES if "[1]" in text else (), label)
