@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from report.site import links
 from report.site.data import ReportData
 from report.site.parts import IntervalRow, Intervals, Lead, Link, Notice, StackRow, Stacks
-from report.site.tables import COLLAPSED_NOTE
 from report.site.wording import OUTCOMES, ROUTES, counted, listed, percent
 from study.figures import FOUND, Outcome
 
@@ -90,8 +89,6 @@ def _interval_plots(data: ReportData) -> Iterator[Intervals]:
         note = "The dot is the median answer, and the line its 95% bootstrap interval."
         if any(row.secondary for row in rows):
             note += " A hollow dot counts only the answers whose cited pages could all be read."
-        if any(row.estimate.value is not None and row.estimate.note for row in rows):
-            note += f" {COLLAPSED_NOTE}"
         title = "Share of an answer's figures found on its cited pages"
         yield Intervals(f"{title}: {ROUTES[route]}" if len(routes) > 1 else title, rows, note)
 

@@ -78,8 +78,10 @@ def _correction(data: ReportData, corrected: ReportData, moved: pd.DataFrame) ->
 
 def _results(data: ReportData, corrected: ReportData) -> Iterator[Row]:
     for measure, name in MAIN_MEASURES.items():
-        for surface in corrected.surfaces(measure):
-            yield [data.name(surface), name, *(share_cell(side.one(measure, surface)) for side in (data, corrected))]
+        for found in corrected.find(measure, group=""):
+            registered = data.one(measure, found.surface, subject=found.subject)
+            what = f"{name}: {found.subject}" if found.subject else name
+            yield [data.name(found.surface), what, share_cell(registered), share_cell(found)]
 
 
 def _move(data: ReportData, move: Record) -> Row:

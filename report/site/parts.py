@@ -114,6 +114,11 @@ class Intervals:
     axis: tuple[float, float] = (0, 1)
     write: Callable[[float], str] = percent
 
+    @property
+    def collapsed(self) -> bool:
+        """Whether an interval has no width, which the plot then explains."""
+        return any(row.estimate.low is not None and row.estimate.low == row.estimate.high for row in self.rows)
+
 
 @dataclass(frozen=True, slots=True)
 class BarRow:

@@ -7,11 +7,6 @@ from report.site.data import ReportData
 from report.site.parts import Cell, Inline, Row, Table
 from study.estimates import Estimate
 
-COLLAPSED_NOTE = (
-    "A collapsed interval means that nearly every resample gave the same median, as happens when many answers have "
-    "the same share. It does not mean certainty."
-)
-
 
 def share_cell(estimate: Estimate | None, unit: str = "answer") -> Cell | None:
     """A percentage over its interval and denominator. A small cell shows the denominator alone."""
