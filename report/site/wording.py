@@ -63,14 +63,17 @@ ANSWER_STATES: dict[str, str] = {
     AnswerState.PENDING: "Not checked yet",
 }
 ROUTES: dict[str, str] = {Route.BROWSER: "public interface", Route.API: "API", Route.IMPORT: "imported"}
-ENGINES = {
-    "google": "Google AI Overviews",
-    "chatgpt": "ChatGPT",
-    "gemini": "Gemini",
+ENGINES = {"google": "Google AI Overviews", "chatgpt": "ChatGPT", "gemini": "Gemini"}
+APIS = {
     "openai-api": "OpenAI API",
     "anthropic-api": "Anthropic API",
-    "gemini-api": "Gemini API",
     "perplexity-api": "Perplexity API",
+    "gemini-api": "Gemini API",
+    # These four are asked only through AnswerLine.
+    "copilot": "Copilot",
+    "perplexity": "Perplexity",
+    "grok": "Grok",
+    "aimode": "Google AI Mode",
 }
 
 
@@ -143,8 +146,8 @@ def asking_name(surface: str, wave: str, run: int) -> str:
 
 
 def surface_name(surface: str) -> str:
-    """A surface that the study asked, with its engine under the product's name."""
-    engine, *rest = surface.split(" ")
-    if engine == "answerline" and rest:  # Its model is the engine that answers.
-        return " ".join([ENGINES.get(rest[0], rest[0].capitalize()), *rest[1:], "via AnswerLine"])
-    return " ".join([ENGINES.get(engine, engine), *rest])
+    """What the report calls a surface: the product's name in the place of the study file's."""
+    engine, space, rest = surface.partition(" ")
+    if engine == "answerline" and rest:
+        return f"{surface_name(rest)} via AnswerLine"
+    return (ENGINES | APIS).get(engine, engine) + space + rest
