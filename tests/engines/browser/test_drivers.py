@@ -62,6 +62,10 @@ def test_google_opens_its_home_page_once_and_asks_in_the_studys_locale(bench):
     assert paths == ["/?hl=de&gl=at", "/search?q=one&hl=de&gl=at", "/search?q=two&hl=de&gl=at"]
 
 
+def test_an_overview_is_expanded_before_it_is_saved(bench):
+    assert b'role="button" aria-expanded="true"' in bench.driver("google", priced()).ask(QUESTION).body
+
+
 def test_chatgpt_gets_a_new_temporary_chat_for_each_question(bench):
     driver = bench.driver("chatgpt", priced())
     driver.ask("first question")
