@@ -5,7 +5,6 @@ Run as `python -m benchmarks.coverage`.
 """
 
 import numpy as np
-import pandas as pd
 
 from stats.citations.rates import Estimator
 from stats.citations.tallies import Tally
@@ -21,14 +20,13 @@ def coverage(prompts: int, studies: int, *, by_prompt: bool = True, draws: int =
     generator = np.random.default_rng(2026)
     size = 1 / CORRELATION - 1
     positions = np.arange(prompts * RUNS) // (RUNS if by_prompt else 1)
-    answers = pd.DataFrame({"question_position": positions, "sector": ""})
     held = 0
     for seed in range(studies):
         chances = generator.beta(TRUTH * size, (1 - TRUTH) * size, prompts).repeat(RUNS)
         sourced = generator.random(len(chances)) < SOURCED
         cited = sourced & (generator.random(len(chances)) < chances)
-        tally = Tally("citation_rate", pd.DataFrame({"target": cited.astype(int)}), pd.Series(sourced.astype(int)))
-        [estimate] = Estimator("engine", answers, seed, draws, minimum=1).rates(tally, "")
+        tally = Tally("citation_rate", ["target"], cited.astype(int)[:, None], sourced.astype(int))
+        [estimate] = Estimator("engine", positions, seed, draws, minimum=1).rates(tally, "", np.ones(len(cited), bool))
         assert estimate.low is not None and estimate.high is not None
         held += estimate.low <= TRUTH <= estimate.high
     return held / studies

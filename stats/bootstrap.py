@@ -90,6 +90,18 @@ def ratio_difference(
     return _interval(differences[0], differences[1:], len(totals))
 
 
+def weighted_ratio(
+    numerators: Floats, denominators: Floats, weights: ArrayLike, questions: ArrayLike, *, seed: int, draws: int
+) -> Interval | None:
+    """The weighted mean of several ratios, one a column. None when any of them is undefined."""
+    totals = _totals(np.hstack([numerators, denominators]), questions)
+    if not len(totals):
+        return None
+    above, below = np.hsplit(_resampled_sums(totals, seed, draws), 2)
+    means = np.average(_divided(above, below), axis=1, weights=np.asarray(weights))
+    return _interval(means[0], means[1:], len(totals))
+
+
 def statistic(compute: Callable[[Whole], float], questions: ArrayLike, *, seed: int, draws: int) -> Interval | None:
     """Any statistic, at one call a draw. `compute` takes row numbers, with repeats, and gives NaN where undefined."""
     owners, size = _numbered(questions)

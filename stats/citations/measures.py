@@ -1,15 +1,18 @@
 """Every citation measure of a study, from its published views."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
+import numpy as np
 import pandas as pd
 
 from stats import cells
 from stats.citations.observations import Observations
 from stats.citations.overlap import overlaps, reach
-from stats.citations.rates import Estimator
+from stats.citations.rates import Estimator, Rows
 from stats.citations.tallies import tallies
 from study.estimates import Estimate
+from study.settings.citations import cluster_key
 from study.settings.study_file import Settings
 
 MISSING = ("no_answer", "parse_failed", "empty", "pending", "never_opened")
@@ -35,32 +38,42 @@ def _of_surface(
     surface: str, seen: Observations, settings: Settings, seed: int, *, overviews: bool
 ) -> Iterator[Estimate]:
     citations, minimum = settings.citations, settings.statistics.small_cell
-    estimator = Estimator(surface, seen.answers, seed, citations.draws, minimum)
+    estimator = Estimator(
+        surface, np.asarray(seen.answers["question_position"], np.int64), seed, citations.draws, minimum
+    )
     counted = list(tallies(seen, citations, overviews=overviews))
-    days = _days(seen.answers, settings)
-    periods = [days.between(pd.Timestamp(p.first_day), pd.Timestamp(p.last_day)) for p in citations.periods]
-    for group in ["", *sorted(set(seen.askings["sector"]) - {""})]:
-        yield from _missing(surface, seen.askings, group, minimum)
+    clusters, periods = np.asarray(seen.answers["sector"], object), _periods(seen.answers, settings)
+    states = Counter(zip(seen.askings["sector"].tolist(), seen.askings["state"].tolist(), strict=True))
+    for group in sorted({"", *(cluster for cluster, _ in states)}):
+        within = (clusters == group) | (group == "")
+        yield from _missing(surface, states, group, minimum)
         for tally in counted:
-            yield from estimator.rates(tally, group)
+            yield from estimator.rates(tally, group, within)
             if periods:
-                yield from estimator.changes(tally, group, *periods)
-    for tally in counted if citations.weights else ():
-        # Branded prompts are often a cluster of their own, so neither part has a rate in every cluster.
-        if not tally.measure.endswith("branded"):
-            yield from estimator.weighted(tally, citations.weights)
+                yield from estimator.changes(tally, group, periods[0] & within, periods[1] & within)
+    if citations.weights:
+        keys = np.array([cluster_key(cluster) for cluster in clusters], object)
+        weights = {name: (weight, keys == cluster_key(name)) for name, weight in citations.weights.items() if weight}
+        # Branded prompts are often a cluster of their own, so neither of those parts has a rate in every cluster.
+        for tally in (tally for tally in counted if not tally.measure.endswith("branded")):
+            yield from estimator.weighted(tally, weights)
 
 
-def _days(answers: pd.DataFrame, settings: Settings) -> "pd.Series[pd.Timestamp]":
-    """An imported date has no time of day, so moving it to the study's zone would change the day."""
+def _periods(answers: pd.DataFrame, settings: Settings) -> list[Rows]:
+    """The answers of each period. An imported date has no time of day, so it is not moved to the study's zone."""
+    if not settings.citations.periods:
+        return []
     moments = answers["answered_at"]
     local = moments.dt.tz_convert(settings.zone).dt.tz_localize(None)
-    return local.where(answers["route"] != "import", moments.dt.tz_localize(None)).dt.normalize()
+    days = local.where(answers["route"] != "import", moments.dt.tz_localize(None)).dt.normalize()
+    bounds = ((pd.Timestamp(period.first_day), pd.Timestamp(period.last_day)) for period in settings.citations.periods)
+    return [np.asarray(days.between(first, last), bool) for first, last in bounds]
 
 
-def _missing(surface: str, askings: pd.DataFrame, group: str, minimum: int) -> Iterator[Estimate]:
-    states = askings["state"][(askings["sector"] == group) | (group == "")]
-    missing = states[states.isin(MISSING)]
-    yield cells.share("missing", surface, len(missing), len(states), minimum, group=group)
-    for state, count in sorted(missing.value_counts().items()):
-        yield cells.share("missing", surface, count, len(states), minimum, group=group, subject=str(state))
+def _missing(surface: str, states: Counter[tuple[str, str]], group: str, minimum: int) -> Iterator[Estimate]:
+    counts = Counter[str]()
+    for (cluster, state), count in states.items():
+        counts[state] += count * (group in ("", cluster))
+    yield cells.share("missing", surface, sum(counts[state] for state in MISSING), counts.total(), minimum, group=group)
+    for state in filter(counts.get, MISSING):
+        yield cells.share("missing", surface, counts[state], counts.total(), minimum, group=group, subject=state)

@@ -16,7 +16,10 @@ def overlaps(sources: pd.DataFrame, surfaces: pd.DataFrame, seed: int, draws: in
     Only prompts for which both named a source count, so that an outage or a missing search is no disagreement.
     """
     cited: dict[str, dict[int, set[str]]] = {surface: {} for surface in surfaces["surface"]}
-    for surface, prompt, site in _named(sources)[["surface", "question_position", "site"]].to_numpy():
+    named = _named(sources)
+    for surface, prompt, site in zip(
+        *(named[name].tolist() for name in ("surface", "question_position", "site")), strict=True
+    ):
         cited[surface].setdefault(prompt, set()).add(site)
     markets = dict(zip(surfaces["surface"], surfaces["market"].fillna(""), strict=True))
     for first, second in combinations(cited, 2):

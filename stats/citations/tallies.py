@@ -1,81 +1,92 @@
 """The definitions: each measure as a numerator and a denominator for every answer of one surface."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
+from stats.bootstrap import Whole
 from stats.citations.domains import on_domain, registered, type_of, type_table
 from stats.citations.observations import Observations
-from study.settings.citations import CitationsSettings, Target
+from study.settings.citations import CitationsSettings
 
 
 @dataclass(frozen=True)
 class Tally:
-    """One measure. Both members have the answers' index, and `counts` has a column for each subject."""
+    """One measure, with a row for each answer. `counts` has a column for each subject."""
 
     measure: str
-    counts: pd.DataFrame
-    totals: "pd.Series[int]"
-    headline: tuple[str, ...] = ()
-    """The subjects that also get a weighted rate and a change between periods."""
+    subjects: Sequence[str]
+    counts: Whole
+    totals: Whole
+    leading: int = 0
+    """So many of the first subjects also get a weighted rate and a change between periods."""
 
 
 def tallies(seen: Observations, settings: CitationsSettings, *, overviews: bool) -> Iterator[Tally]:
     """Every measure of one surface. `overviews` says that it is Google's results page, which may show no answer."""
-    answers, sites = seen.answers, seen.sources["site"]
-    answered = (answers["state"] == "answered").astype(int)
-    sources = seen.sources.groupby("answer_id").size().reindex(answers.index, fill_value=0)
-    sourced = (sources > 0).astype(int)
-    triggered = answered if overviews else sourced
-    yield Tally("trigger_rate", triggered.to_frame(""), pd.Series(1, index=answers.index), ("",))
+    cited = _Sources(seen)
+    answered = _whole(seen.answers["state"] == "answered")
+    sources = cited.count([[True] * len(cited.sites)])[:, 0]
+    sourced = _whole(sources > 0)
+    yield Tally("trigger_rate", [""], (answered if overviews else sourced)[:, None], np.ones_like(answered), 1)
 
-    targets = [target for target in settings.targets if target.domains]
-    names = tuple(target.name for target in targets)
-    hits = pd.concat([_on_targets(seen, targets), _on_top_domains(seen, settings.top_domains, names)], axis=1)
-    yield Tally("citation_rate", (hits > 0).astype(int), sourced, names)
-    yield Tally("citation_share", hits, sources, names)
+    targets = {t.name: [on_domain(site, t.domains) for site in cited.sites] for t in settings.targets if t.domains}
+    domains = cited.domains()
+    top = [domain for domain in cited.ranked(domains, by_answer=True) if domain and domain not in targets]
+    subjects = targets | {name: [domain == name for domain in domains] for name in top[: settings.top_domains]}
+    hits = cited.count(list(subjects.values()))
+    yield Tally("citation_rate", list(subjects), _whole(hits > 0), sourced, len(targets))
+    yield Tally("citation_share", list(subjects), hits, sources, len(targets))
 
     table = type_table(settings)
-    kinds = _by_answer(seen, sites.map({site: type_of(site, table) for site in sites.unique()}))
-    yield Tally("source_mix", kinds[_ranked(kinds.sum())], sources)
+    types = [type_of(site, table) for site in cited.sites]
+    kinds = cited.ranked(types, by_answer=False)
+    yield Tally("source_mix", kinds, cited.count([[found == kind for found in types] for kind in kinds]), sources)
 
     for target in settings.targets:
         mentions = seen.mentions(target)
-        named = (mentions["matched"] != "").astype(int)
-        parts = {
-            "": answered,
-            "_unbranded": answered * ~mentions["branded"],
-            "_branded": answered * mentions["branded"],
-        }
-        for suffix, totals in parts.items():
-            yield Tally(f"mention_rate{suffix}", (named * totals).to_frame(target.name), totals, (target.name,))
+        named, branded = _whole(mentions["matched"] != ""), _whole(mentions["branded"])
+        for suffix, totals in (
+            ("", answered),
+            ("_unbranded", answered * (1 - branded)),
+            ("_branded", answered * branded),
+        ):
+            yield Tally(f"mention_rate{suffix}", [target.name], (named * totals)[:, None], totals, 1)
 
 
-def _on_targets(seen: Observations, targets: list[Target]) -> pd.DataFrame:
-    sites = seen.sources["site"]
-    distinct = sites.unique()
-    hits = {t.name: sites.isin([site for site in distinct if on_domain(site, t.domains)]) for t in targets}
-    by_answer = pd.DataFrame(hits, index=sites.index).groupby(seen.sources["answer_id"]).sum()
-    return by_answer.reindex(seen.answers.index, fill_value=0).astype(int)
+class _Sources:
+    """A surface's sources as numbers: for each, its answer and its place among the distinct `sites`."""
+
+    def __init__(self, seen: Observations) -> None:
+        self._site_of, sites = pd.factorize(seen.sources["site"])
+        self.sites: list[str] = sites.tolist()
+        self._shown = seen.sources.drop_duplicates("site")["shown"].tolist()
+        self._answer_of = seen.answers.index.get_indexer(pd.Index(seen.sources["answer_id"]))
+        self._answers = len(seen.answers)
+
+    def domains(self) -> list[str]:
+        """Each site's registered domain. A name stands as the engine first showed it."""
+        pairs = zip(self.sites, self._shown, strict=True)
+        return [registered(site) if "." in site and " " not in site else shown for site, shown in pairs]
+
+    def count(self, choices: Sequence[Sequence[bool]]) -> Whole:
+        """For each answer and each choice among the sites, how many of the answer's sources it takes in."""
+        counts = np.zeros((self._answers, len(choices)), np.int64)
+        for column, chosen in enumerate(choices):
+            answers = self._answer_of[np.asarray(chosen, bool)[self._site_of]]
+            counts[:, column] = np.bincount(answers, minlength=self._answers)
+        return counts
+
+    def ranked(self, labels: Sequence[str], *, by_answer: bool) -> list[str]:
+        """The labels of the sites, by the answers or else the sources that have them. Ties go by the alphabet."""
+        pairs = [(answer, labels[site]) for answer, site in zip(self._answer_of, self._site_of, strict=True)]
+        counts = Counter(label for _, label in (set(pairs) if by_answer else pairs))
+        return sorted(counts, key=lambda label: (-counts[label], label))
 
 
-def _on_top_domains(seen: Observations, top: int, taken: tuple[str, ...]) -> pd.DataFrame:
-    """The domains that the most answers cite. A source that is only a name stands as the engine first showed it."""
-    sites = seen.sources["site"]
-    shown = seen.sources.drop_duplicates("site").set_index("site")["shown"]
-    labels = {site: registered(site) if "." in site and " " not in site else shown[site] for site in sites.unique()}
-    domains = sites.map(labels)
-    domains = domains[(domains != "") & ~domains.isin(taken)]
-    leading = _ranked(seen.sources["answer_id"].groupby(domains).nunique())[:top]
-    return _by_answer(seen, domains[domains.isin(leading)])[leading]
-
-
-def _by_answer(seen: Observations, labels: "pd.Series[str]") -> pd.DataFrame:
-    """How many of each answer's sources have each label."""
-    counts = labels.groupby([seen.sources["answer_id"], labels]).size().unstack(fill_value=0)
-    return counts.reindex(seen.answers.index, fill_value=0)
-
-
-def _ranked(counts: "pd.Series[int]") -> list[str]:
-    return [str(label) for label, _ in sorted(counts.items(), key=lambda item: (-item[1], str(item[0])))]
+def _whole(flags: ArrayLike) -> Whole:
+    return np.asarray(flags, np.int64)

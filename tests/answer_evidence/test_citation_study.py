@@ -96,3 +96,8 @@ def test_the_demos_report_has_what_a_citable_study_publishes(demo):
         assert [phrase for phrase in phrases if phrase not in pages[page]] == []
     for anchor in re.findall(r'href="method\.html#([^"]+)"', pages["index"]):
         assert f'id="{anchor}"' in pages["method"]
+
+
+def test_the_demos_bundle_verifies(demo, tmp_path):
+    evidence("publish", "--study", demo, "--out", tmp_path / "bundle")
+    evidence("verify", tmp_path / "bundle")
