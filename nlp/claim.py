@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from nlp.measures import counted_after
 from nlp.qualifiers import read_qualifiers
-from nlp.surroundings import column_of, plans_at
+from nlp.surroundings import column_of, plans_at, years_in
 from nlp.values import read_values
 from nlp.words import common_stems, stems
 from study.answers import ParsedAnswer
@@ -16,6 +16,7 @@ _BESIDE_FIGURE, _IN_SENTENCE, _IN_CONTEXT, _IN_QUESTION, _IN_SEGMENT = 1.0, 0.7,
 _COMMON = 0.35
 _REACH = 400
 _NAME = re.compile(r"(?<=[\w,] )[A-Z][\w]+|\b[a-z]+[A-Z]\w+")
+_LONG_NAME = re.compile(r"(?<![A-Z])[A-Z][\w&’'-]+(?: [A-Z\d][\w+-]*)+|(?<=[a-z,] )[A-Z]\w+")
 
 
 class Claim:
@@ -36,6 +37,9 @@ class Claim:
         """What a bare figure counts or measures."""
         self.plans = plans_at(text, start, end, header)
         self.names = frozenset(stems(" ".join(_NAME.findall(figure.sentence)))) - common_stems()
+        self.brand = _brand(figure.sentence[: max(0, figure.sentence.find(figure.text))] or context)
+        """The first word of the last name before the figure, as a stem. Empty if there is none."""
+        self.years = years_in(figure.sentence)
         self.phrases = frozenset(pairwise(sentence))
         self.other_numbers = {number for value in read_values(figure.sentence) for number in value.parts if number > 3}
         self.other_numbers -= set(figure.values)
@@ -55,3 +59,10 @@ class Claim:
     def worth(self, words: set[str]) -> float:
         """How much of the subject these stems hold."""
         return sum(weight for word, weight in self.weights.items() if word in words)
+
+
+def _brand(before: str) -> str:
+    heads = (
+        next((word for word in stems(name) if word not in common_stems()), "") for name in _LONG_NAME.findall(before)
+    )
+    return next(filter(None, reversed(list(heads))), "")

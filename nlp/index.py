@@ -26,7 +26,8 @@ class PageIndex:
     def __init__(self, page: PageText) -> None:
         self.page = page
         self.text = page.text
-        self.title_stems = stems((page.title or "")[:_LONGEST_TITLE])
+        first_line = page.text[: max(0, page.text.find("\n", 0, _LONGEST_TITLE // 2))]
+        self.title_stems = stems((page.title or first_line)[:_LONGEST_TITLE])
         self.convention = Convention(page.text, page.language)
         self.values = read_values(page.text, self.convention)
         self._by_number: dict[Decimal, list[Value]] = {}

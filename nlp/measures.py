@@ -14,7 +14,7 @@ _PHYSICAL = """
     nm nanometer, micron µm μm, mm millimeter millimetre, cm centimeter centimetre, meter metre m,
     km kilometer kilometre kph kmh, inch inches " ” ″ '', foot feet ft ′ ' ’, yard yd, mile mi mph mpg mpge, knot,
     square sq sqft sqm m2 m² km2 km² ft², cubic cu cc, acre, hectare ha, microgram mcg µg μg, mg milligram, gram g,
-    kg kilogram kilo, ton tonne t metric, ounce oz fl, pound lb, iu, ml milliliter millilitre, liter litre l,
+    kg kilogram kilo, ton tonne metric, ounce oz fl, pound lb, iu, ml milliliter millilitre, liter litre l,
     gallon gal, quart qt, pint, cup, tablespoon tbsp, teaspoon tsp, watt w, kw kilowatt, mw megawatt, gw gigawatt,
     wh, kwh, mwh, gwh, twh, mah, ah, aw, volt v, kv, mv, amp ampere a, ma, ohm, hp horsepower bhp, btu, cfm, psi, bar,
     pa, kpa, mpa, atm atmosphere, mmhg, db dba decibel, ppm, ppb, calorie kcal cal, joule kj,
@@ -40,8 +40,8 @@ _ALIKE = (
 )
 _SCALE_OF_DEGREES = re.compile(r" ?(?:(?P<celsius>C|[Cc]elsius)|(?P<fahrenheit>F|[Ff]ahrenheit))\b")
 _NEXT_WORDS = re.compile(r"\+?[ ‑-]?([^\W\d_]+)(?: ([^\W\d_]+))?(?: ([^\W\d_]+))?")
-_ONLY_TOUCHING = frozenset({"s", "y", "a", "k", '"', "”", "''", "'", "’", "t", "pc"})
-_CASED = {"g": "g", "s": "s", "h": "h", "m": "m", "y": "y", "t": "t", "a": "A", "v": "V", "c": "C", "f": "F"}
+_ONLY_TOUCHING = frozenset({"s", "y", "a", "k", '"', "”", "''", "'", "’", "pc"})
+_CASED = {"g": "g", "s": "s", "h": "h", "m": "m", "y": "y", "a": "A", "v": "V", "c": "C", "f": "F"}
 _WORD = re.compile(r"""\+?(?P<gap>[^\S\n]|[-‑])?(?P<word>''|["”″′°º℃℉]|['’](?!\w)|[^\W\d_]+(?:[2²](?!\d))?)""")
 
 
@@ -63,6 +63,8 @@ def measure_after(text: str, end: int) -> Measure | None:
     if after is None or not (name := name_measure(word := after["word"])):
         return None
     lower = word.lower()
+    if text.startswith("-friendly", after.end()):
+        return None
     # Single letters are mostly something else: 5G, Pixel 9a, the 1990s, "$5 a month".
     if (after["gap"] and lower in _ONLY_TOUCHING and word not in ("A", "K", "s")) or _CASED.get(lower, word) != word:
         return None

@@ -10,11 +10,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from nlp.claim import Claim
+from nlp.extract.bare import is_figure
 from nlp.extract.notations import in_notation
 from nlp.index import PageIndex, Place
 from nlp.measures import counted_after, is_physical, measures_agree
 from nlp.qualifiers import read_qualifiers
-from nlp.surroundings import Surroundings, plans_at, surroundings
+from nlp.surroundings import Surroundings, plans_at, surroundings, years_in
 from nlp.words import stems
 from study.figures import Support
 
@@ -23,6 +24,8 @@ _PHRASE = 0.5
 _SAME_MEASURE = 1.0
 _NO_MEASURE = -0.5
 _OTHER_QUANTITY = -2.0
+_NAME_MISSING = -0.5
+_OTHER_YEAR = -2.0
 _SAME_UNIT = 0.3
 _SAME_PERIOD = 0.3
 _OTHER_NUMBER = 0.8
@@ -60,15 +63,26 @@ def read_support(claim: Claim, index: PageIndex, place: Place) -> Reading:
     subject += _PHRASE * len(claim.phrases.intersection(pairwise(near)))
     qualifiers = read_qualifiers(index.text, start, end, around.header)
     score = subject + measure + _number_signs(claim, index, place)
+    named = claim.brand in in_sight if claim.brand else not claim.names or not claim.names.isdisjoint(in_sight)
+    if not named and claim.names.isdisjoint(close):
+        score += _NAME_MISSING
+    other_year = bool(claim.years and years_in(around.close)) and claim.years.isdisjoint(years_in(around.near))
+    if other_year:
+        score += _OTHER_YEAR
     if claim.qualifiers.period and claim.qualifiers.period == qualifiers.period:
         score += _SAME_PERIOD
 
     bar = min(_HIGHEST_BAR, _LOWEST_BAR + _BAR_PER_WEIGHT * sum(claim.weights.values()))
     if claim.has_subject and score < bar:
         return Reading(Support.COINCIDENTAL, score)
-    named = not claim.names or not claim.names.isdisjoint(in_sight)
     on_subject = subject >= bar / 2 and measure >= 0 if claim.has_subject else measure == _SAME_MEASURE
-    clear = named and on_subject and claim.qualifiers.agree_with(qualifiers) and _same_plan(claim, index, place, around)
+    clear = (
+        named
+        and not other_year
+        and on_subject
+        and claim.qualifiers.agree_with(qualifiers)
+        and _same_plan(claim, index, place, around)
+    )
     return Reading(Support.SUPPORTS if clear else Support.WEAK, score)
 
 
@@ -82,7 +96,7 @@ def _measure_sign(claim: Claim, text: str, place: Place, close: set[str]) -> flo
         return None
     theirs = counted_after(text, place.last.end)
     if not claim.counted:
-        return 0
+        return _NO_MEASURE if theirs and is_physical(theirs[0]) and theirs[0] not in claim.weights else 0
     if not set(theirs).isdisjoint(claim.counted):
         return _SAME_MEASURE
     if theirs and (agree := measures_agree(claim.counted[0], theirs[0])) is not None:
@@ -90,7 +104,9 @@ def _measure_sign(claim: Claim, text: str, place: Place, close: set[str]) -> flo
     if theirs and _PLURAL.match(text, place.last.end):
         return None if is_physical(claim.counted[0]) else 2 * _NO_MEASURE
     # A table or a list of specifications names the measure first: "Seats | 20".
-    return _SAME_MEASURE / 2 if close.intersection(stems(" ".join(claim.counted))) else _NO_MEASURE
+    if close.intersection(stems(" ".join(claim.counted))):
+        return _SAME_MEASURE / 2
+    return _NO_MEASURE if is_figure(text, place.last) else None
 
 
 def _number_signs(claim: Claim, index: PageIndex, place: Place) -> float:

@@ -17,6 +17,7 @@ _PLAN = re.compile(
     r"(?! (?:trial|shipping|delivery))"
 )
 _PLAN_AFTER = re.compile(r"[^\d\n.,;|]{0,30}? (?:for|on|with) (?:the |its |a )?(?=[A-Z])")
+_YEAR = re.compile(r"(?<![\w$€£.])(?:19|20)\d\d(?!\w|[.,]\d)")
 _OTHER_PRICE = re.compile(r"[$€£] ?\d|\d ?[€%]")
 
 
@@ -65,6 +66,11 @@ def plans_at(text: str, start: int, end: int, header: str = "") -> frozenset[str
     clauses = _OTHER_PRICE.split(text[max(0, start - _CLOSE) : start])
     lines = (line for clause in reversed(clauses) for line in reversed(clause.split("\n")))
     return next((frozenset(named) for line in lines if (named := _PLAN.findall(line))), frozenset())
+
+
+def years_in(text: str) -> frozenset[str]:
+    """The years that a text names."""
+    return frozenset(_YEAR.findall(text))
 
 
 def _line_start(text: str, at: int) -> int:

@@ -42,7 +42,7 @@ _ADDRESSES = (
     r"(?:https?://|www\.)\S{1,2000}|10\.\d{4,5}/\S{1,200}|\d[\w.-]{0,60}(?:@\w|\.(?:com|org|net|io)\b)",
 )
 _NUMBERING = (
-    r"^\W{0,4}\d{1,3}(?:[.)]|\.\d\d?\.?(?= [A-Z][a-z]{3}))(?=\s+[^\sa-z]|\s+[a-z][A-Z]|$)",
+    r"^[^\w\n.]{0,4}\d{1,3}(?:[.)]|\.\d\d?\.?(?= [A-Z][a-z]{3}))(?=\s+[^\sa-z]|\s+[a-z][A-Z]|$)",
     r"^\d{1,3}\) |^\d\ufe0f?\u20e3|\(\d\)|(?<=[:;] )\d\)",
     r"(?<=: )1\.(?= [A-Z])|(?<=[.;] )\d\.(?= [A-Z])",
     r"\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,20}\]|[#№] ?\d+",
@@ -54,10 +54,11 @@ _SET_PHRASES = (
 )
 _REACH, _LONGEST_ADDRESS = 24, 200
 _MARKER_ON_A_WORD = r"\[\d{1,3}\]|(?<=[A-Za-z])\+\d\d?(?![\d%])"
+_CARD_REVIEWS = r"\((?<=\d\d[1-5]\.\d\()\d{1,3}(?:k\+)?\)"  # The tail of a copied shopping card: $949.994.3(9k+).
 _WHOLE_WORDS = "|".join((*_DATES, *_TIMES, *_PHONES, *_ADDRESSES, *_NUMBERING, *_SET_PHRASES))
 # Few notations open with a small letter, and most words do: passing over those first halves the time.
 _MAY_OPEN = r"(?![a-z\s])|(?=call|dial|text|phone|tel|fax|zip|postal|area|http|www|one|day)|^"
-_ANY = re.compile(rf"(?<![^\W_])(?:{_MAY_OPEN})(?:{_WHOLE_WORDS})|{_MARKER_ON_A_WORD}")
+_ANY = re.compile(rf"(?<![^\W_])(?:{_MAY_OPEN})(?:{_WHOLE_WORDS})|{_MARKER_ON_A_WORD}|{_CARD_REVIEWS}", re.MULTILINE)
 
 
 def in_notation(text: str, start: int, end: int) -> bool:

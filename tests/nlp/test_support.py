@@ -48,6 +48,8 @@ def test_a_passage_about_the_same_thing_supports(sentence, text):
         ("Basic is $100 a month.", TABLE),
         ("Pro is $9 a month, billed monthly.", "Pro is $9 a month, billed annually."),
         ("It costs $999.", "Add to cart $999"),
+        ("The Brindlo Aero Security Camera is $149.99.", "The Quorva security camera is $149.99."),
+        ("In 2024 the hotel occupancy rate in town was 61.5%.", "In 2019 the town's hotel occupancy rate was 61.5%."),
         ("Hosting at Brindlo costs $20 a month.", "Hosting at Quorva costs $20 a month."),
     ],
 )
@@ -65,6 +67,7 @@ def test_an_unclear_plan_or_qualifier_is_weak(sentence, text):
         ("Water boils lower at 7,000 metres.", "Water boils lower at 7,000 feet."),
         ("The Pro plan has 15 integrations.", "Works on the iPhone 15 and later."),
         ("The Pro plan costs $20 per month.", f"The Pro plan is popular.{APART}Delivery costs $20."),
+        ("Storage is free for three hours.", "Free storage for cameras\n3.\nQuorva"),
         ("Agents take 15% of the rent.", "Turnout fell by 15% in the election."),
     ],
 )

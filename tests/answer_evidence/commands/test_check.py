@@ -133,8 +133,9 @@ def test_without_a_browser_the_plain_fetch_stands_with_a_warning(tmp_path):
 
 
 def test_our_own_outage_is_named_and_fails_the_command(tmp_path):
-    settings = {"EVIDENCE_PROXY": f"http://127.0.0.1:{closed_port()}", "EVIDENCE_CHROMIUM": str(tmp_path / "none")}
-    ran = run(line("It is $10. [1]", pages={}), options=["--json"], EVIDENCE_ALLOW_HOSTS="a.example", **settings)
+    with closed_port() as port:
+        settings = {"EVIDENCE_PROXY": f"http://127.0.0.1:{port}", "EVIDENCE_CHROMIUM": str(tmp_path / "none")}
+        ran = run(line("It is $10. [1]", pages={}), options=["--json"], EVIDENCE_ALLOW_HOSTS="a.example", **settings)
     assert "a fault on this machine" in results(ran)[0]["pages"][0]["problem"]
     assert type(ran.exception) is EvidenceError
 
