@@ -38,6 +38,6 @@ def take(turn: ApiTurn, client: DirectClient, connection: Connection) -> None:
 
 
 def _save(turn: ApiTurn, attempt: Attempt, capture: Capture) -> str | None:
+    """Close the attempt, and give the reason to stop if there is one."""
     turn.work.persist(lambda session: attempts.close_attempt(session, attempt.id, capture))
-    with turn.work.writing() as session:
-        return turn.stop_reason(session, 1) if capture.note else None
+    return turn.stop_reason(latest=1) if capture.note else None

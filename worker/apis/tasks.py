@@ -55,8 +55,7 @@ class Tasks:
         return [attempt for attempt in self._waiting() if attempt.task_id is None]
 
     def _stop_reason(self) -> str | None:
-        with self._work.writing() as session:
-            return self._turn.stop_reason(session, len(self._turn.turn.asking_ids))
+        return self._turn.stop_reason(latest=len(self._turn.turn.asking_ids))
 
     def _open_batch(self) -> list[Attempt]:
         with self._work.reading() as session:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session
 
 from db import attempts, clock, jobs
 from db.tables.plan import Asking, Turn
@@ -15,11 +14,6 @@ from worker.apis.spending import affordable
 from worker.work import Work
 
 FAILURES_IN_A_ROW = 3
-_FINAL = {
-    Trouble.QUOTA.value: "its quota or credit is used up ({})",
-    Trouble.KEY.value: "{}",
-    OTHER_MODEL: "{}",
-}
 
 
 class ApiTurn:
@@ -29,7 +23,7 @@ class ApiTurn:
         self.work, self.turn, self.surface = work, turn, turn.surface
 
     def open(self, askings: Sequence[Asking]) -> list[Attempt]:
-        """Commit an attempt at as many of the askings as may be asked now. None, if the turn must stop."""
+        """Commit an attempt at as many of the askings as may be asked now. At none, if the turn must stop."""
         settings, closes = self.work.settings, self.turn.block.wave.not_after
         with self.work.writing() as session:
             if closes and closes <= clock.now(session):
@@ -37,34 +31,34 @@ class ApiTurn:
             allowed = affordable(session, settings, self.surface, len(askings))
             if not allowed:
                 cap = settings.collection.spending_cap
-                self.pause(session, f"one more question would pass the spending cap of {cap} (collection.spending_cap)")
+                reason = f"one more question would pass the spending cap of {cap} (collection.spending_cap)"
+                attempts.pause_surface(session, self.surface.id, reason)
             turn = session.get_one(Turn, self.turn.id)
             return [attempts.open_attempt(session, turn, asking, settings.collection) for asking in askings[:allowed]]
 
-    def stop_reason(self, session: Session, latest: int) -> str | None:
+    def stop_reason(self, latest: int) -> str | None:
         """Why the turn's latest attempts mean that it should stop. What waiting cannot mend pauses the surface."""
         newest = select(Attempt.note).filter_by(turn_id=self.turn.id).order_by(Attempt.id.desc())
-        notes = [note or "" for note in session.scalars(newest.limit(max(latest, FAILURES_IN_A_ROW)))]
-        causes = [cause_of(note) for note in notes]
-        for cause, note in zip(causes[:latest], notes, strict=False):
-            if cause in _FINAL:
-                reason = _FINAL[cause].format(note.removeprefix(f"{cause}: "))
-                return self.pause(session, reason, for_today=cause == Trouble.QUOTA)
-        if len(causes) >= FAILURES_IN_A_ROW and set(causes) == {Trouble.REJECTED}:
+        with self.work.reading() as session:
+            notes = [note or "" for note in session.scalars(newest.limit(max(latest, FAILURES_IN_A_ROW)))]
+        recent = {cause_of(note): note.partition(": ")[2] for note in notes[:latest]}
+        if Trouble.QUOTA in recent:
+            return self.pause(f"its quota or credit is used up ({recent[Trouble.QUOTA]})", for_today=True)
+        if final := recent.get(Trouble.KEY) or recent.get(OTHER_MODEL):
+            return self.pause(final)
+        causes = {cause_of(note) for note in notes} if len(notes) >= FAILURES_IN_A_ROW else set()
+        if causes == {Trouble.REJECTED}:
             # A wrong model name fails every question, and would use up the tries of all.
-            return self.pause(session, f"{len(causes)} requests in a row were {notes[0]}")
-        if Trouble.BUSY in causes[:latest] or (len(causes) >= FAILURES_IN_A_ROW and set(causes) == {Trouble.LOST}):
-            return next(
-                note for cause, note in zip(causes, notes, strict=True) if cause in (Trouble.BUSY, Trouble.LOST)
-            )
-        return None
+            return self.pause(f"{len(notes)} requests in a row were {notes[0]}")
+        return notes[0] if causes == {Trouble.LOST} else recent.get(Trouble.BUSY)
 
-    def pause(self, session: Session, reason: str, *, for_today: bool = False) -> str:
+    def pause(self, reason: str, *, for_today: bool = False) -> str:
         """Pause the surface until the operator resumes it. An unattended study tries a quota again the next day."""
         settings, until = self.work.settings, None
         if for_today and settings.collection.unattended:
-            until = settings.day_start(settings.local(clock.now(session)).date() + timedelta(days=1))
-        attempts.pause_surface(session, self.surface.id, reason, until)
+            until = settings.day_start(settings.local(self.work.now()).date() + timedelta(days=1))
+        with self.work.writing() as session:
+            attempts.pause_surface(session, self.surface.id, reason, until)
         return reason
 
     def end(self, reason: str | None = None) -> None:

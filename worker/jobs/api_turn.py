@@ -27,9 +27,7 @@ def run(work: Work) -> None:
         if has_tasks and isinstance(client, AnswerLineClient):
             # Ending the turn would give up results that are paid for.
             raise Unavailable(str(no_key)) from None
-        with work.writing() as session:
-            reason = turn.pause(session, str(no_key).rstrip("."))
-        turn.end(reason)
+        turn.end(turn.pause(str(no_key).rstrip(".")))
         return
     with connection:
         if isinstance(client, DirectClient):
