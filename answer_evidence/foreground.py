@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select, true
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
@@ -19,7 +19,8 @@ from db.database import is_outage
 from db.tables.plan import Block
 from db.tables.work import UNFINISHED, Change, Job
 from producer import dispatch, planner, rounds
-from producer.dispatch import QUEUES, Outbox
+from producer.blocks import API_TURN, BROWSER_TURN
+from producer.dispatch import Outbox
 from producer.imports import forgo_fetching
 from producer.outlook import Outlook, running_block
 from study.errors import EvidenceError
@@ -29,6 +30,7 @@ from worker.station import Station
 IDLE_SECONDS = 0.5
 BUSY_SECONDS = 0.02
 FAILED_EXITS = 3
+ONLINE_JOBS = (BROWSER_TURN, API_TURN, "fetch", "anchors")
 
 
 @dataclass(frozen=True)
@@ -40,12 +42,12 @@ class Errand:
     patient: bool = False
     """Wait for a later wave, and for something of ours that is down."""
     offline: bool = False
-    """Use no browser and fetch nothing."""
+    """Ask no engine and fetch nothing."""
 
     @property
-    def queues(self) -> tuple[str, ...]:
-        """The queues whose work it waits for."""
-        return (jobs.DEFAULT, jobs.GPU) if self.offline else QUEUES
+    def reach(self) -> ColumnElement[bool]:
+        """The jobs that it sends and waits for."""
+        return Job.kind.not_in(ONLINE_JOBS) if self.offline else true()
 
 
 def send_due(opened: Opened) -> None:
@@ -59,7 +61,7 @@ def work(opened: Opened, errand: Errand) -> Outlook:
     """Go on until the errand is done, and say what is left to ask."""
     with _interruptible(), Progress(opened.database) as progress:
         while True:
-            with _workers(opened, errand) as (outbox, wake):
+            with _workers(opened) as (outbox, wake):
                 if outbox:
                     return _Loop(opened, errand, outbox).run(wake, progress)
             progress.once("Another process is working on this study, and takes this work too. Waiting for it.")
@@ -111,7 +113,7 @@ class _Loop:
             if self.errand.asking and self._exit_holds(session):
                 self.outlook = planner.keep_asking(session)
             planner.add_statistics(session, eager=not self._asks_again(session))
-            messages = dispatch.take_due(session) if self.outbox else []
+            messages = dispatch.take_due(session, self.errand.reach) if self.outbox else []
             done = not more and self._is_done(session)
         if self.outbox:
             self.outbox.send(messages)
@@ -131,7 +133,7 @@ class _Loop:
         return self.outlook.wave is not None or (self.outlook.at is not None and (self.errand.patient or simulated))
 
     def _is_done(self, session: Session) -> bool:
-        left = select(Job.id).where(Job.state.in_(UNFINISHED), Job.queue.in_(self.errand.queues))
+        left = select(Job.id).where(Job.state.in_(UNFINISHED), self.errand.reach)
         if session.scalar(select(Change.id).limit(1)):
             return False
         if session.scalar((left if self.errand.patient else left.where(Job.blocked.is_(False))).limit(1)):
@@ -141,13 +143,13 @@ class _Loop:
 
 
 @contextmanager
-def _workers(opened: Opened, errand: Errand) -> Iterator[tuple[Outbox | None, threading.Event]]:
+def _workers(opened: Opened) -> Iterator[tuple[Outbox | None, threading.Event]]:
     if opened.machine.broker_url:
         from producer.broker import Broker
 
         yield Broker(opened.machine.broker_url), threading.Event()
         return
-    with local_pool(Station(opened.database, opened.machine, opened.folder), errand.queues) as pool:
+    with local_pool(Station(opened.database, opened.machine, opened.folder)) as pool:
         yield pool, pool.progress if pool else threading.Event()
 
 

@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import Protocol
 
-from sqlalchemy import func, or_, select, update
+from sqlalchemy import ColumnElement, func, or_, select, update
 from sqlalchemy.orm import Session, aliased
 
 from db import clock, jobs
@@ -35,7 +35,7 @@ class Outbox(Protocol):
         """The queues that are known to hold nothing."""
 
 
-def take_due(session: Session) -> list[Message]:
+def take_due(session: Session, *which: ColumnElement[bool]) -> list[Message]:
     """Mark due jobs as sent, one at most in each lane. Send them once the planning transaction has committed."""
     ready = set(session.scalars(select(Job.queue).where(Job.state == JobState.READY).distinct()))
     if not ready:
@@ -47,7 +47,7 @@ def take_due(session: Session) -> list[Message]:
     due = (
         select(Job.id, Job.lane)
         .where(Job.state == JobState.READY, or_(Job.not_before.is_(None), Job.not_before <= now))
-        .where(or_(Job.lane.is_(None), Job.lane.not_in(taken)))
+        .where(or_(Job.lane.is_(None), Job.lane.not_in(taken)), *which)
         .order_by(Job.id)
         .limit(LOOK_AHEAD)
     )

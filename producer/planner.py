@@ -38,7 +38,8 @@ def advance(session: Session) -> bool:
         _after_failure(session, session.get_one(Job, job_id))
     ended = [at for at in sorted(set(ids["block"])) if advance_block(session, session.get_one(Block, at))]
     for analysis in studies.open_analyses(session):
-        analysis.revision += 1
+        # A failure changes no data. If it made the results stale, failing statistics would be run for ever.
+        analysis.revision += any(change.table != "job" for change in changes)
         if ids["attempt"] or analysis.id in ids["analysis"]:
             _add_parses(session, analysis, None if analysis.id in ids["analysis"] else ids["attempt"])
         for answer_id in sorted(set(_affected(session, analysis, ids, ended))):

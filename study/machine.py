@@ -11,17 +11,24 @@ from study.settings.study_file import describe
 
 
 class Machine(BaseSettings):
-    """Hosts, passwords and paths. docs/reference/environment.md explains each."""
+    """Hosts, passwords and paths."""
 
     model_config = SettingsConfigDict(env_prefix="EVIDENCE_", env_ignore_empty=True, frozen=True)
 
     database_url: str | None = Field(default=None, repr=False)
+    """`postgresql://user:password@host:5432/name`. Unset, the study is `study.db` in its folder."""
     broker_url: str | None = Field(default=None, repr=False)
+    """`redis://:password@host:6379/0`. Unset, the command does the jobs itself."""
     analyst_password: str | None = Field(default=None, repr=False)
+    """With it, `evidence database migrate` makes the read-only Postgres role `analyst`."""
     ollama_url: str = "http://127.0.0.1:11434"
+    """Where Ollama listens."""
     proxy: str | None = Field(default=None, repr=False)
+    """The proxy of the collecting browser, the fetcher and their exit checks."""
     exit_url: str = Field(default="https://ipinfo.io/json", repr=False)
+    """A service that says, as JSON, where its caller is. Called only if the study names an exit."""
     webhook_url: str | None = Field(default=None, repr=False)
+    """Each alert is posted here, as JSON with the keys `study`, `kind`, `at` and `text`."""
     answerline_webhook_url: str | None = Field(default=None, repr=False)
     """The public address of `evidence webhooks`, to which AnswerLine is to deliver its results."""
     allow_hosts: Annotated[tuple[str, ...], NoDecode] = ()
@@ -29,11 +36,17 @@ class Machine(BaseSettings):
     addresses: Annotated[dict[str, str], NoDecode] = Field(default_factory=dict)
     """`name=url` pairs that put a stand-in or gateway in the place of an engine or service."""
     chromium: Path | None = None
+    """The browser's program, if it is not to be the system's or Playwright's."""
     headless: bool = False
+    """Whether the collecting browser has no window. Nobody can pass a verification page then."""
     profile: Path | None = None
+    """The folder of the browser profile, if it is not `profile` in the study's folder."""
     fetch_threads: PositiveInt = 4
+    """Pages that one process or fetch worker fetches at once."""
     lease_seconds: PositiveFloat = 60
+    """How long after a worker vanishes its job is given to another."""
     sweep_seconds: PositiveFloat = 5
+    """How often lost jobs are looked for."""
 
     @field_validator("allow_hosts", mode="before")
     @classmethod

@@ -4,7 +4,7 @@ import logging
 import sqlite3
 import threading
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from queue import SimpleQueue
 
@@ -24,15 +24,15 @@ GRACE_SECONDS = 30
 class LocalPool:
     """An outbox whose workers are threads of this process."""
 
-    def __init__(self, station: Station, queues: Collection[str]) -> None:
+    def __init__(self, station: Station) -> None:
         self.station = station
         self.progress = threading.Event()
         """Set after each job, to wake whoever plans."""
-        self._queues = {queue: SimpleQueue[int | None]() for queue in queues}
+        self._queues = {queue: SimpleQueue[int | None]() for queue in QUEUES}
         sizes = {jobs.FETCH: station.machine.fetch_threads, jobs.DEFAULT: DEFAULT_THREADS}
         self._threads = [
             (queue, threading.Thread(target=self._serve, args=(queue,), name=queue, daemon=True))
-            for queue in queues
+            for queue in QUEUES
             for _ in range(sizes.get(queue, 1))
         ]
         for _, thread in self._threads:
@@ -40,8 +40,7 @@ class LocalPool:
 
     def send(self, messages: list[Message]) -> None:
         for queue, job_id in messages:
-            if queue in self._queues:
-                self._queues[queue].put(job_id)
+            self._queues[queue].put(job_id)
 
     def empty_queues(self) -> list[str]:
         return [name for name, queue in self._queues.items() if queue.empty()]
@@ -66,7 +65,7 @@ class LocalPool:
 
 
 @contextmanager
-def local_pool(station: Station, queues: Collection[str] = QUEUES) -> Iterator[LocalPool | None]:
+def local_pool(station: Station) -> Iterator[LocalPool | None]:
     """Work on a study's queues. Gives None if another process in its folder is doing so."""
     # An exclusive SQLite transaction is a file lock that works everywhere, and that a killed process lets go of.
     with closing(sqlite3.connect(station.folder / ".run.lock", timeout=0, isolation_level=None)) as lock:
@@ -81,5 +80,5 @@ def local_pool(station: Station, queues: Collection[str] = QUEUES) -> Iterator[L
                 jobs.lapse(session)
                 left = update(Job).where(Job.state.in_((JobState.READY, JobState.SENT)))
                 session.execute(left.values(state=JobState.READY, not_before=None, blocked=False))
-        with closing(LocalPool(station, queues)) as pool:
+        with closing(LocalPool(station)) as pool:
             yield pool

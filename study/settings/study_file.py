@@ -25,23 +25,32 @@ class StatisticsSettings(Section):
     """`[statistics]`: the bootstrap and the small-cell rule (§9)."""
 
     draws: PositiveInt = Field(default=10_000, le=1_000_000)
+    """Resamples of the questions for each interval."""
     small_cell: PositiveInt = 5
+    """No share or median is given for fewer units than this."""
 
 
 class Settings(Section):
     """A whole study file."""
 
     format: Literal[1] = 1
+    """The version of this file's format."""
     title: str = "Untitled study"
+    """For the report and the bundle."""
     template: Template = "evidence"
+    """The kind of study. It cannot change later."""
     authors: tuple[str, ...] = ()
+    """For the report and the bundle's metadata."""
     contact: str = ""
+    """An email or web address for the fetcher's user agent."""
     notice: str = ""
     """Shown at the top of every page of the report."""
     preregistered: bool = False
+    """Whether only trials may be asked before `evidence freeze`."""
     check_figures: bool | None = None
     """Whether cited pages are fetched and figures checked. By default, where the template needs it."""
     timezone: str = "UTC"
+    """The zone in which the study's days begin and end."""
     simulated_clock: AwareDatetime | None = None
     """When set, the study's time starts here and jumps over pauses and days."""
 
@@ -73,6 +82,8 @@ class Settings(Section):
     @property
     def checks_figures(self) -> bool:
         """Whether cited pages are fetched and figures checked."""
+        if self.template == "ledger":
+            return True
         if self.check_figures is not None:
             return self.check_figures
         if self.template == "monitor":
