@@ -64,6 +64,26 @@ def upgrade() -> None:
         postgresql_where=sa.text("state IN ('sent', 'running')"),
     )
     op.create_table(
+        "ledger_run",
+        sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("approved_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("brief", sa.Text(), nullable=False),
+        sa.Column("surfaces", sa.JSON(), nullable=False),
+        sa.Column("links", sa.JSON(), nullable=False),
+        sa.Column("excluded_domains", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("number", name=op.f("ledger_run_key")),
+        info={"closed": "TRUE"},
+    )
+    op.create_table(
+        "ledger_sampled",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("run", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("statement", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("ledger_sampled_key")),
+        info={"closed": "TRUE"},
+    )
+    op.create_table(
         "manifest",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
@@ -260,6 +280,40 @@ def upgrade() -> None:
         info={"closed": "TRUE"},
     )
     op.create_table(
+        "ledger_reading",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("item", sa.Text(), nullable=False),
+        sa.Column("reader", sa.Text(), nullable=False),
+        sa.Column("reader_kind", sa.String(40), nullable=False),
+        sa.Column("grade", sa.String(40), nullable=False),
+        sa.Column("url", sa.Text(), nullable=True),
+        sa.Column("quote", sa.Text(), nullable=True),
+        sa.Column("read_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["item"], ["ledger_sampled.name"], name=op.f("ledger_reading_item_exists")),
+        sa.PrimaryKeyConstraint("id", name=op.f("ledger_reading_key")),
+        sa.UniqueConstraint("item", "reader", name=op.f("ledger_reading_one_item_reader")),
+        info={"closed": "TRUE"},
+    )
+    op.create_table(
+        "ledger_round",
+        sa.Column("wave_id", sa.Integer(), nullable=False),
+        sa.Column("run", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.CheckConstraint("number BETWEEN 0 AND 3", name=op.f("ledger_round_within_three")),
+        sa.ForeignKeyConstraint(["run"], ["ledger_run.number"], name=op.f("ledger_round_run_exists")),
+        sa.ForeignKeyConstraint(["wave_id"], ["wave.id"], name=op.f("ledger_round_wave_id_exists")),
+        sa.PrimaryKeyConstraint("wave_id", name=op.f("ledger_round_key")),
+        sa.UniqueConstraint("run", "number", name=op.f("ledger_round_one_run_number")),
+    )
+    op.create_table(
+        "ledger_supply",
+        sa.Column("run", sa.Integer(), nullable=False),
+        sa.Column("page_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["page_id"], ["page.id"], name=op.f("ledger_supply_page_id_exists")),
+        sa.PrimaryKeyConstraint("run", "page_id", name=op.f("ledger_supply_key")),
+        info={"closed": "TRUE"},
+    )
+    op.create_table(
         "model_call",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("request_sha256", sa.Text(), nullable=False),
@@ -284,6 +338,56 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("analysis_id", "wave_id", name=op.f("chance_wave_key")),
     )
     op.create_table(
+        "claim",
+        sa.Column("analysis_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("run", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("question_key", sa.Text(), nullable=False),
+        sa.Column("question", sa.Text(), nullable=False),
+        sa.Column("context", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("kind", sa.String(40), nullable=False),
+        sa.Column("engines", sa.Text(), nullable=False),
+        sa.Column("grade", sa.String(40), nullable=False),
+        sa.Column("first_grade", sa.String(40), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=True),
+        sa.Column("quote", sa.Text(), nullable=True),
+        sa.Column("sources", sa.Integer(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=True),
+        sa.Column("change", sa.String(40), nullable=True),
+        sa.Column("previous", sa.Text(), nullable=True),
+        sa.Column("reopened", sa.Boolean(), nullable=False),
+        sa.CheckConstraint("grade = 'unconfirmed' OR quote IS NOT NULL", name=op.f("claim_graded_on_a_quote")),
+        sa.ForeignKeyConstraint(["analysis_id"], ["analysis.id"], name=op.f("claim_analysis_id_exists")),
+        sa.PrimaryKeyConstraint("analysis_id", "key", name=op.f("claim_key")),
+    )
+    op.create_table(
+        "claim_conflict",
+        sa.Column("analysis_id", sa.Integer(), nullable=False),
+        sa.Column("first", sa.Text(), nullable=False),
+        sa.Column("second", sa.Text(), nullable=False),
+        sa.Column("about", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["analysis_id"], ["analysis.id"], name=op.f("claim_conflict_analysis_id_exists")),
+        sa.PrimaryKeyConstraint("analysis_id", "first", "second", name=op.f("claim_conflict_key")),
+    )
+    op.create_table(
+        "claim_evidence",
+        sa.Column("analysis_id", sa.Integer(), nullable=False),
+        sa.Column("claim", sa.Text(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=True),
+        sa.Column("cited", sa.Boolean(), nullable=False),
+        sa.Column("finding", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("quote", sa.Text(), nullable=True),
+        sa.Column("confirmed", sa.Boolean(), nullable=False),
+        sa.Column("source", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["analysis_id"], ["analysis.id"], name=op.f("claim_evidence_analysis_id_exists")),
+        sa.PrimaryKeyConstraint("analysis_id", "claim", "position", name=op.f("claim_evidence_key")),
+    )
+    op.create_table(
         "estimate",
         sa.Column("analysis_id", sa.Integer(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
@@ -299,6 +403,30 @@ def upgrade() -> None:
         sa.Column("note", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["analysis_id"], ["analysis.id"], name=op.f("estimate_analysis_id_exists")),
         sa.PrimaryKeyConstraint("analysis_id", "position", name=op.f("estimate_key")),
+    )
+    op.create_table(
+        "ledger_ruling",
+        sa.Column("reading_id", sa.Integer(), nullable=False),
+        sa.Column("grade", sa.String(40), nullable=False),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("ruled_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["reading_id"], ["ledger_reading.id"], name=op.f("ledger_ruling_reading_id_exists")),
+        sa.PrimaryKeyConstraint("reading_id", name=op.f("ledger_ruling_key")),
+        info={"closed": "TRUE"},
+    )
+    op.create_table(
+        "ledger_summary",
+        sa.Column("analysis_id", sa.Integer(), nullable=False),
+        sa.Column("run", sa.Integer(), nullable=False),
+        sa.Column("instrument", sa.Text(), nullable=False),
+        sa.Column("complete", sa.Boolean(), nullable=False),
+        sa.Column("claims", sa.Integer(), nullable=False),
+        sa.Column("verified", sa.Integer(), nullable=False),
+        sa.Column("partly_verified", sa.Integer(), nullable=False),
+        sa.Column("wrong", sa.Integer(), nullable=False),
+        sa.Column("unconfirmed", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["analysis_id"], ["analysis.id"], name=op.f("ledger_summary_analysis_id_exists")),
+        sa.PrimaryKeyConstraint("analysis_id", "run", name=op.f("ledger_summary_key")),
     )
     op.create_table(
         "page_text",
@@ -502,6 +630,28 @@ def upgrade() -> None:
     )
     op.create_index(op.f("citation_by_link_id"), "citation", ["link_id"], unique=False)
     op.create_index(op.f("citation_by_page_id"), "citation", ["page_id"], unique=False)
+    op.create_table(
+        "claim_listing",
+        sa.Column("analysis_id", sa.Integer(), nullable=False),
+        sa.Column("answer_id", sa.Integer(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(["analysis_id"], ["analysis.id"], name=op.f("claim_listing_analysis_id_exists")),
+        sa.ForeignKeyConstraint(["answer_id"], ["answer.id"], name=op.f("claim_listing_answer_id_exists")),
+        sa.PrimaryKeyConstraint("analysis_id", "answer_id", name=op.f("claim_listing_key")),
+    )
+    op.create_table(
+        "claim_statement",
+        sa.Column("analysis_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("claim", sa.Text(), nullable=False),
+        sa.Column("answer_id", sa.Integer(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("cited", sa.JSON(), nullable=False),
+        sa.Column("echo", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["analysis_id"], ["analysis.id"], name=op.f("claim_statement_analysis_id_exists")),
+        sa.ForeignKeyConstraint(["answer_id"], ["answer.id"], name=op.f("claim_statement_answer_id_exists")),
+        sa.PrimaryKeyConstraint("analysis_id", "key", name=op.f("claim_statement_key")),
+    )
     op.create_table(
         "codebook_score",
         sa.Column("answer_id", sa.Integer(), nullable=False),
