@@ -18,7 +18,7 @@ from nlp.qualifiers import read_qualifiers
 from nlp.support import read_support
 from nlp.surroundings import Surroundings, plans_at, surroundings
 from nlp.values import PERCENT
-from nlp.words import stems
+from nlp.words import common_stems, stems
 from study.answers import ParsedAnswer
 from study.figures import Classification, Figure, Label, Support
 from study.pages import CitedPage
@@ -102,13 +102,14 @@ def _same_thing(claim: Claim, index: PageIndex, place: Place, around: Surroundin
     text, start, end = index.text, place.first.start, place.last.end
     close = set(stems(around.close))
     plans = plans_at(text, start, end, around.header)
-    if not claim.worth(close) or (claim.plans and plans and claim.plans.isdisjoint(plans)):
+    # "Fee" and "costs" stand beside any price. A passage that names a subject of its own must share a word of it.
+    if not claim.worth(close - common_stems() or close) or (claim.plans and plans and claim.plans.isdisjoint(plans)):
         return False
     if claim.names and claim.names.isdisjoint({*close, *stems(around.near), *index.title_stems}):
         return False
     counted = counted_after(text, end)
     if claim.figure.unit is None:
-        named = set(counted) or set(stems(around.close))
+        named = set(counted) or close
         return not claim.counted or not named.isdisjoint({*claim.counted, *stems(" ".join(claim.counted))})
     if place.first.unit is not None:
         return True

@@ -9,19 +9,19 @@ from nlp.classify.passages import cut_passages
 from nlp.model.client import Model, ModelFailed
 from nlp.model.prompt import load_prompt, numbered
 from study.answers import ParsedAnswer
-from study.figures import Classification, Figure, Label
+from study.figures import QUOTE_LIMIT, Classification, Figure, Label
 from study.pages import CitedPage
 
 
 # Pydantic sends a docstring as part of the schema, so the reply's fields are explained in the briefing alone.
 class _Report(BaseModel):
     passage: int = Field(ge=0)
-    quote: str
-    page_figure: str
+    quote: str = Field(max_length=QUOTE_LIMIT)
+    page_figure: str = Field(max_length=100)
     same_thing: bool
     other_bound: bool
     other_basis: bool
-    calculation: str
+    calculation: str = Field(max_length=100)
 
 
 def classify_with_model(

@@ -104,4 +104,5 @@ def _reader_faults(names: Mapping[str, str], kinds: Mapping[str, str]) -> Iterat
     elif len(*names) > READER_LIMIT:
         yield f"the reader's name is longer than {READER_LIMIT} characters"
     if len(kinds) != 1 or not set(kinds) <= set(ReaderKind):
-        yield "under `reader_kind`, in any row, put either `person` or `model`"
+        given = ", ".join(repr(kind[:40]) for kind in kinds.values()) or "nothing"
+        yield f"under `reader_kind`, in any row, put either `person` or `model`; the sheet has {given}"

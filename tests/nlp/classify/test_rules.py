@@ -22,6 +22,8 @@ CASES = [
     ("The plan costs $150.", "The plan costs $149.", "rounded"),
     ("It costs $150.", "Our winter jacket is $149 in the gift shop.", "absent"),
     ("A boiler service costs $100.", "A boiler service costs $90.", "rounded"),
+    ("A boiler service costs $100.", "Book a boiler service with us today. A new radiator valve costs $99.", "absent"),
+    ("The Quillo Slate has a price of $380.", "Quillo Slate\nPrice: $379", "rounded"),
     ("A boiler service costs $100.", "A boiler service costs $111.", "absent"),
     ("Marlow Bank pays 4.3% on savings.", "Savings at Marlow Bank earn 4.25% APY.", "rounded"),
     ("The battery lasts 20 hours.", "The battery lasts 19.5 hours on one charge.", "rounded"),
