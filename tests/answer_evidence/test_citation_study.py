@@ -3,9 +3,11 @@
 import csv
 import json
 import re
+from unittest.mock import patch
 
 import pytest
 
+from answer_evidence.demo.citations import BUYERS
 from tests.studies import evidence, view, write_lines, write_study
 
 
@@ -68,8 +70,10 @@ def test_imported_answers_take_the_baskets_clusters_and_their_own_dates(tmp_path
 
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
+    """The demo with half its prompts, for speed."""
     folder = tmp_path_factory.mktemp("citations") / "demo"
-    evidence("demo", folder, "--template", "citations")
+    with patch("answer_evidence.demo.citations.BUYERS", BUYERS[:4]):
+        evidence("demo", folder, "--template", "citations")
     return folder
 
 
