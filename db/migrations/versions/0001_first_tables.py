@@ -373,7 +373,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("analysis_id", "first", "second", name=op.f("claim_conflict_key")),
     )
     op.create_table(
-        "claim_evidence",
+        "claim_page",
         sa.Column("analysis_id", sa.Integer(), nullable=False),
         sa.Column("claim", sa.Text(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
@@ -384,8 +384,8 @@ def upgrade() -> None:
         sa.Column("quote", sa.Text(), nullable=True),
         sa.Column("confirmed", sa.Boolean(), nullable=False),
         sa.Column("source", sa.Integer(), nullable=True),
-        sa.ForeignKeyConstraint(["analysis_id"], ["analysis.id"], name=op.f("claim_evidence_analysis_id_exists")),
-        sa.PrimaryKeyConstraint("analysis_id", "claim", "position", name=op.f("claim_evidence_key")),
+        sa.ForeignKeyConstraint(["analysis_id"], ["analysis.id"], name=op.f("claim_page_analysis_id_exists")),
+        sa.PrimaryKeyConstraint("analysis_id", "claim", "position", name=op.f("claim_page_key")),
     )
     op.create_table(
         "estimate",
