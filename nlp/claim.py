@@ -48,7 +48,7 @@ class Claim:
         weights = dict.fromkeys(stems(text[max(0, start - _REACH) : end + _REACH]), _IN_SEGMENT)
         weights |= dict.fromkeys(stems(question[:_REACH]), _IN_QUESTION)
         weights |= dict.fromkeys(stems(context), _IN_CONTEXT)
-        weights |= dict.fromkeys(sentence, _IN_SENTENCE) | dict.fromkeys(beside, _BESIDE_FIGURE)
+        weights |= dict.fromkeys(sentence, _IN_SENTENCE) | dict.fromkeys(sorted(beside), _BESIDE_FIGURE)
         for word in stems(figure.text):
             weights.pop(word, None)
         self.weights = {word: weight * (_COMMON if word in common_stems() else 1) for word, weight in weights.items()}
@@ -62,7 +62,5 @@ class Claim:
 
 
 def _brand(before: str) -> str:
-    heads = (
-        next((word for word in stems(name) if word not in common_stems()), "") for name in _LONG_NAME.findall(before)
-    )
-    return next(filter(None, reversed(list(heads))), "")
+    words = (word for name in reversed(_LONG_NAME.findall(before)) for word in stems(name))
+    return next((word for word in words if word not in common_stems()), "")

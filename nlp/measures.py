@@ -63,7 +63,7 @@ def measure_after(text: str, end: int) -> Measure | None:
     if after is None or not (name := name_measure(word := after["word"])):
         return None
     lower = word.lower()
-    if text.startswith("-friendly", after.end()):
+    if text.startswith("-friendly", after.end()) or (after["gap"] == "-" and word in ("A", "C", "F", "K")):
         return None
     # Single letters are mostly something else: 5G, Pixel 9a, the 1990s, "$5 a month".
     if (after["gap"] and lower in _ONLY_TOUCHING and word not in ("A", "K", "s")) or _CASED.get(lower, word) != word:

@@ -19,6 +19,7 @@ from nlp.surroundings import Surroundings, plans_at, surroundings, years_in
 from nlp.words import stems
 from study.figures import Support
 
+# What each sign adds, where a shared word beside both numbers adds 1.
 _NEAR_WORD = 0.5
 _PHRASE = 0.5
 _SAME_MEASURE = 1.0
@@ -29,11 +30,12 @@ _OTHER_YEAR = -2.0
 _SAME_UNIT = 0.3
 _SAME_PERIOD = 0.3
 _OTHER_NUMBER = 0.8
-_OTHER_NUMBER_REACH = 200
 _DIGIT = 0.5
 
 # The more a claim says, the more of its words stand near any number by chance, so the bar rises with it.
 _LOWEST_BAR, _HIGHEST_BAR, _BAR_PER_WEIGHT = 0.9, 2.8, 0.25
+
+_OTHER_NUMBER_REACH = 200
 _PLURAL = re.compile(r"\+? (?:[a-z]+ )?[a-z]{3,}s\b")
 
 
@@ -62,28 +64,27 @@ def read_support(claim: Claim, index: PageIndex, place: Place) -> Reading:
     subject = claim.worth(close) + _NEAR_WORD * claim.worth(in_sight - close)
     subject += _PHRASE * len(claim.phrases.intersection(pairwise(near)))
     qualifiers = read_qualifiers(index.text, start, end, around.header)
-    score = subject + measure + _number_signs(claim, index, place)
-    named = claim.brand in in_sight if claim.brand else not claim.names or not claim.names.isdisjoint(in_sight)
-    if not named and claim.names.isdisjoint(close):
-        score += _NAME_MISSING
-    other_year = bool(claim.years and years_in(around.close)) and claim.years.isdisjoint(years_in(around.near))
-    if other_year:
-        score += _OTHER_YEAR
+    doubt = _doubt(claim, around, close, in_sight)
+    score = subject + measure + (doubt or 0) + _number_signs(claim, index, place)
     if claim.qualifiers.period and claim.qualifiers.period == qualifiers.period:
         score += _SAME_PERIOD
 
     bar = min(_HIGHEST_BAR, _LOWEST_BAR + _BAR_PER_WEIGHT * sum(claim.weights.values()))
     if claim.has_subject and score < bar:
         return Reading(Support.COINCIDENTAL, score)
-    on_subject = subject >= bar / 2 and measure >= 0 if claim.has_subject else measure == _SAME_MEASURE
-    clear = (
-        named
-        and not other_year
-        and on_subject
-        and claim.qualifiers.agree_with(qualifiers)
-        and _same_plan(claim, index, place, around)
-    )
-    return Reading(Support.SUPPORTS if clear else Support.WEAK, score)
+    on_subject = (subject >= bar / 2 and measure >= 0) if claim.has_subject else measure == _SAME_MEASURE
+    same_terms = claim.qualifiers.agree_with(qualifiers) and _same_plan(claim, index, place, around)
+    return Reading(Support.SUPPORTS if on_subject and same_terms and doubt is None else Support.WEAK, score)
+
+
+def _doubt(claim: Claim, around: Surroundings, close: set[str], in_sight: set[str]) -> float | None:
+    """What a passage loses for naming another year, or for lacking the claim's name. None if it does neither."""
+    if claim.years and years_in(around.close) and claim.years.isdisjoint(years_in(around.near)):
+        return _OTHER_YEAR
+    wanted = {claim.brand} if claim.brand else claim.names
+    if wanted and wanted.isdisjoint(in_sight):
+        return _NAME_MISSING if claim.names.isdisjoint(close) else 0
+    return None
 
 
 def _measure_sign(claim: Claim, text: str, place: Place, close: set[str]) -> float | None:

@@ -90,12 +90,12 @@ def _is_year(value: Value, written: str, head: str, around: _Neighbours) -> bool
     if value.parts[-1] - value.parts[0] >= 500:
         return False
     is_round, is_recent = all(number % 100 == 0 for number in value.parts), value.parts[-1] >= 1900
-    if is_recent and not is_round:
-        return not (around.measure and is_physical(around.measure) and around.measure not in words.TIME_MEASURES)
     dated = _DATING.search(head) is not None
+    if is_recent and not is_round and (dated or value.parts[0] < 2040):
+        return not (around.measure and is_physical(around.measure) and around.measure not in words.TIME_MEASURES)
     if around.measure or (around.plural_follows and not (dated and len(value.parts) == 2)):
         return False
-    return dated or is_recent or not is_round
+    return dated or is_recent or (not is_round and value.parts[0] > 1500)
 
 
 def _counts_in_words(written: str, around: _Neighbours) -> bool:
@@ -110,7 +110,8 @@ def _counts_in_words(written: str, around: _Neighbours) -> bool:
         return not (no_noun and previous in ("the", "these", "those", "or", "in") and " " not in written)
     if no_noun or previous in words.POINTING_BACK or (following in ("day", "point") and previous in ("", "at")):
         return False
-    return bool(around.measure) or (previous in words.BEFORE_COUNTS and following not in words.VAGUE)
+    is_article = written != lower or previous in words.BEFORE_ARTICLES or following in words.VAGUE
+    return bool(around.measure) or (around.gap_after == " " and around.following.islower() and not is_article)
 
 
 def _is_label(written: str, around: _Neighbours) -> bool:
@@ -128,7 +129,13 @@ def _is_label(written: str, around: _Neighbours) -> bool:
 def _is_in_a_name(written: str, around: _Neighbours) -> bool:
     """Whether a capitalised word makes the number part of a name: "iPhone 15", "Ryzen 7 5800"."""
     word, lower = around.previous, around.previous.lower()
-    if around.gap_before != " " or word.islower() or not re.fullmatch(r"[\d.-]+", written):
+    if around.gap_before != " " or not re.fullmatch(r"[\d.-]+", written):
+        return False
+    if lower in words.STOCK_INDICES and not around.measure:
+        return True
+    if word.islower() or lower in words.WEEKDAYS:
+        return False
+    if lower.endswith(("'s", "’s")) and (around.plural_follows or around.measure):
         return False
     if around.measure and (is_physical(around.measure) or around.gap_after != " "):
         return False

@@ -45,15 +45,16 @@ _NUMBERING = (
     r"^[^\w\n.]{0,4}\d{1,3}(?:[.)]|\.\d\d?\.?(?= [A-Z][a-z]{3}))(?=\s+[^\sa-z]|\s+[a-z][A-Z]|$)",
     r"^\d{1,3}\) |^\d\ufe0f?\u20e3|\(\d\)|(?<=[:;] )\d\)",
     r"(?<=: )1\.(?= [A-Z])|(?<=[.;] )\d\.(?= [A-Z])",
-    r"\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,20}\]|[#№] ?\d+",
+    r"\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,20}\]|(?:[#№]|[Nn]o\.) ?\d+",
 )
 _SET_PHRASES = (
     rf"24[/x]7(?:/365)?|\d\d?(?:{_DASH}(?:in|on){_DASH}| in )1\b(?![.,]\d)|9-to-5\b|9/11\b",
+    r"50[/-]50\b|\d{1,3}-\d{1,3}-\d{1,3}\b",
     r"[45]\d\d ?\([a-z]\)(?:\(\d+\))?|401 ?[kK]\b|403b\b|(?:529|1099|1040|1031)(?= (?i:plan|form|exch|acc|cont))",
     r"(?i:one[- ](?:on|to|by)[- ]one|one or (?:more|the other)|day one)\b",
 )
 _REACH, _LONGEST_ADDRESS = 24, 200
-_MARKER_ON_A_WORD = r"\[\d{1,3}\]|(?<=[A-Za-z])\+\d\d?(?![\d%])"
+_MARKER_ON_A_WORD = r"(?<=[a-z]{3}\.)\d\d?(?= [A-Z][a-z]|$)|\[\d{1,3}\]|(?<=[A-Za-z])\+\d\d?(?![\d%])"
 _CARD_REVIEWS = r"\((?<=\d\d[1-5]\.\d\()\d{1,3}(?:k\+)?\)"  # The tail of a copied shopping card: $949.994.3(9k+).
 _WHOLE_WORDS = "|".join((*_DATES, *_TIMES, *_PHONES, *_ADDRESSES, *_NUMBERING, *_SET_PHRASES))
 # Few notations open with a small letter, and most words do: passing over those first halves the time.

@@ -11,9 +11,9 @@ LABELS |= word_set("""
     table level levels tier grade grades class category room suite floor route season episode gen generation series
     round volume issue zone schedule title appendix top division
 """)
-NUMBERED_BRANDS = word_set(
-    "microsoft office dynamics windows fortune forbes russell nikkei nasdaq android pixel galaxy"
-)
+NUMBERED_BRANDS = word_set("microsoft office dynamics windows fortune forbes android pixel galaxy")
+STOCK_INDICES = word_set("s&p ftse nikkei nasdaq russell stoxx dax cac asx tsx csi nifty ibex")
+WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
 
 OPENERS = word_set("""
     get add use take save earn buy pay allow expect need choose try wait spend give make keep bake cook mix cut set run
@@ -21,7 +21,7 @@ OPENERS = word_set("""
     offers supports provides features has holds weighs lasts takes costs covers allows requires needs contains gives
     delivers serves seats fits sleeps measures uses adds earns gets scores ranks age ages size sizes max maximum min
     minimum total average today free first last next limit rating score index population capacity weight height width
-    length users projects
+    length users projects price cost rate count
 """)
 """Words that are capitalised only because they open a sentence."""
 
@@ -35,11 +35,8 @@ HYPHENED_TO_AMOUNTS = word_set("sub under over mid minus to plus")
 BEFORE_AMOUNTS = word_set("over about around nearly than approximately roughly")
 TIME_MEASURES = word_set("second minute hour day week month year decade century")
 
-BEFORE_COUNTS = word_set("""
-    only just least than exactly has have had with include includes including get gets offer offers to for contain
-    contains allow allows add adds and plus support supports need needs require requires
-""")
-"""After these, "one" counts its noun."""
+BEFORE_ARTICLES = word_set("in into on at from by as if or vs until when where while")
+"""After these, "one" is seldom a count: "all in one place"."""
 POINTING_BACK = word_set("the this that no any each every which another some either little new good best right loved")
 VAGUE = word_set("""
     example way thing reason option approach advantage benefit downside drawback side hand time place part source last

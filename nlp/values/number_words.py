@@ -19,7 +19,8 @@ _TWO_DIGITS = rf"(?:(?:{'|'.join(_TENS)})(?:[- ](?:{_ONES})\b)?|{'|'.join(revers
 _THREE_DIGITS = rf"{_TWO_DIGITS}(?:[- ]hundred\b(?: (?:and )?{_TWO_DIGITS}(?! hundred))?)?"
 _POWER = rf"(?:{'|'.join(_POWERS)})\b"
 _PHRASE = re.compile(
-    rf"(?P<over>{_ONES})(?:-|(?= \w+ (?:of|the)\b) )(?P<under>{'|'.join(_PARTS)})s?\b"
+    rf"(?P<over>{_ONES})(?:-|(?= \w+ (?:of|the)\b| (?:third|fifth|tenth)s?\b(?![- ]part)) )"
+    rf"(?P<under>{'|'.join(_PARTS)})s?\b"
     rf"|(?<=\ba )(?P<one_part>third|quarter|fifth|tenth)(?= of\b(?! an? ))"
     rf"|(?P<article>(?<=\ba[ -])(?:hundred\b(?: and {_TWO_DIGITS}(?! hundred))?|dozen\b|(?={_POWER})))"
     rf"|(?P<count>{_THREE_DIGITS}(?: dozen\b)?)(?P<half>[- ]and[- ]a[- ]half\b)?",

@@ -1,9 +1,11 @@
-"""Joins neighbouring amounts into ranges, whose ends share a unit and a scale."""
+"""Joins neighbouring amounts: into a range, whose ends share a unit and a scale, or into a rate."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from nlp.measures import is_physical, measure_after
+from nlp.values.number_words import fraction
 from nlp.values.value import Amount, Value
 
 _LONGEST_JOIN = 32
@@ -32,7 +34,10 @@ def join_ranges(text: str, amounts: Sequence[Amount]) -> Iterator[Value]:
         first = last = amounts[at]
         at += 1
         is_close = at < len(amounts) and amounts[at].start - first.end <= _LONGEST_JOIN
-        if is_close and (ends := _as_range(text, first, amounts[at])):
+        if is_close and (rate := _as_rate(text, first, amounts[at])):
+            first = last = rate
+            at += 1
+        elif is_close and (ends := _as_range(text, first, amounts[at])):
             first, last = ends
             at += 1
         parts = (first.scaled(),) if first is last else (first.scaled(), last.scaled())
@@ -40,6 +45,16 @@ def join_ranges(text: str, amounts: Sequence[Amount]) -> Iterator[Value]:
             yield Value(first.start, last.end, parts, None)
         else:
             yield Value(first.start, last.end, parts, last.unit.code, last.unit.also)
+
+
+def _as_rate(text: str, first: Amount, second: Amount) -> Amount | None:
+    """The share that "one in five" or "1 out of 4" names."""
+    if first.number != 1 or text[first.end : second.start] not in (" in ", " out of "):
+        return None
+    is_plain = not (first.unit or first.power or second.unit or second.power) and second.number in range(2, 1001)
+    if not is_plain or ((measure := measure_after(text, second.end)) and is_physical(measure.name)):
+        return None
+    return Amount(first.start, second.end, fraction(1, int(second.number)))
 
 
 def _as_range(text: str, first: Amount, second: Amount) -> tuple[Amount, Amount] | None:
@@ -70,6 +85,8 @@ def _can_join(join: re.Match[str], first: Amount, second: Amount) -> bool:
     if _is_year(first) != _is_year(second) and (word or _is_year(first)) and (second.unit or second.power):
         return False
     if join["dash"]:
+        if text[first.end - 1].isdigit() and text[second.start].isalpha() and not second.unit:  # 7-Eleven
+            return False
         in_chain = _CHAINED.match(text, second.end) or _CHAINED.match(text[max(0, first.start - 2) : first.start][::-1])
         price_then_count = first.unit and not second.unit and " " in join["dash"] and _PLURAL.match(text, second.end)
         return not (in_chain and not first.unit and not second.unit) and not price_then_count

@@ -25,6 +25,7 @@ _FIRST_DIMENSION = re.compile(r"[\d\"”] ?x\Z")
 _FEW_LETTERS = re.compile(r"\b[A-Z][A-Za-z]{0,2}\Z")
 _SUM = re.compile(r"\d{1,3}(?:,\d{3}){1,4}(?![\d,])|\d{1,3}(?:\.\d\d?)?(?:bn|m| million| billion| crore)\b")
 _PRICE_THEN_RATING = re.compile(r"[\d,]{1,9}\.\d\d(?=[1-5]\.\d\()")
+_TO = re.compile(r" ?[-–—] ?| to | and ")
 _ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
 _MINUS = re.compile(r"(?:(?<![^\s(\[|:=~≈])[-−]|\b(?:minus|negative)[ -])\Z")
 
@@ -40,13 +41,15 @@ def read_values(text: str, convention: Convention | None = None) -> list[Value]:
 
 
 def _amounts(text: str, convention: Convention) -> Iterator[Amount]:
-    floor = 0
+    floor, last = 0, None
     for start, numeral in sorted(_starts(text)):
         if start < floor:
             continue
         for amount in _in_digits(text, start, numeral, convention) if numeral else _in_words(text, start):
+            # The sign of "£5–10m" makes the second end money too, and so its letter a scale.
+            amount.priced = bool(last and last.unit_first and _TO.fullmatch(text, floor, amount.start))
             if amount.start >= floor and _complete(text, amount, floor):
-                floor = amount.end
+                floor, last = amount.end, amount
                 yield amount
 
 
@@ -124,7 +127,7 @@ def _complete(text: str, amount: Amount, floor: int) -> bool:
     before = text[amount.start - 1 : amount.start]
     if amount.unit is None and before.isalpha() and before.isascii() and amount.start > floor:
         is_dimension = _FIRST_DIMENSION.search(text, max(0, amount.start - 3), amount.start)
-        amount.unit_first = not is_dimension
+        amount.priced = not is_dimension
         if not is_dimension and not _in_unlisted_currency(text, amount):
             return False
     if _ORDINAL.match(text, amount.end):

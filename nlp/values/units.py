@@ -65,6 +65,10 @@ _SCALE = re.compile(
     rf"(?:{_SPACE}|-)?(?P<word>(?i:{_either(_SCALE_WORDS)}))\b(?:(?<=Mio|Mrd)\.)?"
     rf"|(?P<gap>{_SPACE})?(?P<letter>MM|mm|[KkMmBbT])(?![^\W_]|[&²³]|-[A-Z]|\.\w)",
 )
+_EXPONENT = re.compile(
+    r"(?:(?<=\.\d)|(?<=\.\d\d))e([-+]?\d\d?)\b| ?[x×] ?10(?:\^|(?=[⁻⁰¹²³⁴-⁹]))([-−⁻]?[0-9⁰¹²³⁴-⁹]{1,2})"
+)
+_LOWERED = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")
 _UNIT = re.compile(
     rf"(?:[.,][-–]{{1,2}})?(?P<gap>{_SPACE}|-(?=[a-z]))?(?:"
     rf"(?P<word>(?ai:{_either(_WORDS)}))(?:(?<=[a-zA-Z])[sS])?{_WORD_ENDS}"
@@ -105,8 +109,10 @@ def read_unit_before(text: str, amount: Amount, floor: int) -> None:
 
 def read_scale_and_unit(text: str, amount: Amount) -> None:
     """Take in the scale and then the unit that follow the amount."""
+    if exponent := _EXPONENT.match(text, amount.end):
+        amount.power, amount.end = int((exponent[1] or exponent[2]).translate(_LOWERED)), exponent.end()
     # A second scale can follow a smaller one: "4 hundred million", "2 lakh crore".
-    while (scale := _SCALE.match(text, amount.end)) and (power := _power(scale, amount)) > amount.power:
+    while (scale := _SCALE.match(text, amount.end)) and (power := _power(scale, amount)) > max(0, amount.power):
         amount.power, amount.end = amount.power + power, scale.end()
     after = _UNIT.match(text, amount.end)
     unit = after and _unit(after, amount)
@@ -129,7 +135,7 @@ def _power(scale: re.Match[str], amount: Amount) -> int:
     """The power of ten of a scale word or letter; 0 for metres, kelvins, a 4K screen and their like."""
     text = scale.string
     after = _UNIT.match(text, scale.end())
-    money = amount.unit_first or bool(after and (after["sign"] or after["word"]))
+    money = amount.unit_first or amount.priced or bool(after and (after["sign"] or after["word"]))
     if word := (scale["word"] or "").lower():
         return 0 if word in ("mil", "mn", "tn") and not money else _SCALE_WORDS.get(word, 0)
     letter = scale["letter"]

@@ -46,6 +46,8 @@ class Amount:
     unit: Unit | None = None
     unit_first: bool = False
     """A currency stands before the number."""
+    priced: bool = False
+    """It is a sum of money, though it has no known sign of its own."""
 
     def scaled(self) -> Decimal:
         """The number with scale and unit applied, and no exponent in its written form."""

@@ -31,6 +31,8 @@ def listed(sentence):
     A sub-‹500 gram› drone for adults aged ‹55›+.
     Basic ‹3 users›
     ‹2.5 GB› of data
+    Brindlo's ‹3› factories use ‹2048 tokens›.
+    ‹One in five› adults sets ‹1250›.
     Pro | ‹10› | ‹$30›
     In May ‹50%› left.
     Revenue grew from ‹1000 to 2000› orders.
@@ -56,8 +58,9 @@ def test_dates_and_times_are_not(sentence):
     Microsoft 365 users and Fortune 500 customers like it.
     The Galaxy S23, Pixel 9a, Ryzen 7 5800H, WH-1000XM5, FP-30X, HD9650/96 and Envy x360.
     A 4K TV, 5G data, 1080p video, a 2-in-1 from 3M, a 401(k), COVID-19.
+    A No.19 hit, a 50/50 split, a 15-8-0 record, the ftse 100.
     The Omen Max 16 beats a Capital One card.
-    See step 2, No. 1, #3, version 4.1, stages 1 and 2, and the top 10.
+    See step 2, Form 12-A, No. 1, #3, version 4.1, stages 1 and 2, and the top 10.
 """)
 def test_numbers_in_names_and_labels_are_not(sentence):
     assert listed(sentence) == sentence

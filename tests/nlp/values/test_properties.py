@@ -19,7 +19,7 @@ SPELLINGS = {
     "multiple": ["{}x", "{}×", "{} times"],
     None: ["{} seats"],
 }
-SCALES = {"K": 3, " thousand": 3, "M": 6, " million": 6, "B": 9, "bn": 9, " billion": 9}
+SCALES = {"K": 3, " thousand": 3, "M": 6, "m": 6, " million": 6, "B": 9, "bn": 9, " billion": 9}
 ENGLISH, GERMAN = "It is listed at {} for the team.", "Das ist mit {} für ein Team."
 WORDS = "_ one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
 SMALL = [*WORDS.split(), "eighteen", "nineteen"]

@@ -55,6 +55,7 @@ def test_units(text, values):
     100k requests, 4K users, 5m people, 70B parameters => 100000; 4000; 5000000; 70000000000
     5 MB, 5MB, 10 min, a 4K TV, 4K displays, a 401(k), a 5m cable, 2700K => 5; 5; 10; 4; 4; 401; 5; 2700
     $5 a month, $5 monthly, $5/mo => 5 USD; 5 USD; 5 USD
+    2×10^6 cells, 3 × 10⁻³ m, 1.5e-3 m => 2000000; 0.003; 0.0015
     4 hundred million => 400000000
     ₹2 lakh => 200000 INR
     1,5 Mio. € => 1500000 EUR
@@ -71,6 +72,8 @@ def test_scales(text, values):
     10–20 € => 10 20 EUR
     $1.2–1.5M => 1200000 1500000 USD
     $500-2K => 500 2000 USD
+    £5–10m => 5000000 10000000 GBP
+    5–10m => 5 10
     5-8k => 5000 8000
     50¢–$1 => 0.50 1 USD
     $10–$20 CAD => 10 20 CAD
@@ -134,6 +137,8 @@ def test_the_language_tag_decides_when_nothing_else_does():
     two and a half hours => 2.5
     two dozen or a dozen => 24; 12
     two-thirds => 0.666667
+    one fifth, one in five, 1 out of 4 => 0.2; 0.2; 0.25
+    one in 10 days => 1; 10
     five percent => 5 percent
     someone often attends a tennis network =>
     millions of hundreds =>
