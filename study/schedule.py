@@ -2,7 +2,7 @@
 
 import random
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from study.settings.monitor import MonitorSettings
@@ -53,7 +53,3 @@ class Schedule:
     def due(self, day: date) -> datetime:
         """The scheduled time on a day, in UTC."""
         return datetime.combine(day, self.monitor.run_at, self.zone).astimezone(UTC)
-
-    def end(self, day: date) -> datetime:
-        """The midnight that ends a day, in UTC."""
-        return datetime.combine(day + DAY, time(), self.zone).astimezone(UTC)

@@ -13,7 +13,7 @@ from answer_evidence import terminal
 from answer_evidence.commands import run
 from answer_evidence.opening import Opened, open_study, study_option
 from db import monitoring, studies
-from producer.templates.monitor import add_extra_wave
+from producer.templates.monitor import plan_today
 from study.anchors import KNOWLEDGE_GRAPH, WIKIDATA
 from study.errors import BadInput
 from study.register import Entry, Kind, Shift
@@ -200,5 +200,5 @@ def anchor(file: Path, source: str, name: str, column: str | None, folder: Path)
 def ask(context: click.Context, folder: Path) -> None:
     """Ask the questions now, outside the schedule, and go on as `evidence run` does."""
     with _open(folder, drawing=True) as opened, opened.database.planning() as session:
-        add_extra_wave(session)
+        plan_today(session)
     context.invoke(run.command, folder=folder, no_wait=True)

@@ -39,7 +39,7 @@ class Monitor(Template):
         # The very first run does not wait for the hour, so that whoever sets the study up sees it work.
         while day and (schedule.due(day) <= now or (day == today and not latest and study.clock_offset is None)):
             opens = min(schedule.due(day), now)
-            wave = _add(session, settings, str(day), WaveKind.MAIN, day, opens, schedule.end(day))
+            wave = _add(session, settings, str(day), WaveKind.MAIN, day, opens, settings.day_start(day + DAY))
             if day < today:
                 missed.append(day)
             else:
@@ -53,13 +53,17 @@ class Monitor(Template):
         return day and schedule.due(day)
 
 
-def add_extra_wave(session: Session) -> Wave:
-    """Ask today, whether or not it is scheduled or has been asked."""
-    settings, now = studies.the_study(session).settings, clock.now(session)
-    today = settings.local(now).date()
-    earlier = session.execute(select(func.count(Wave.id)).where(Wave.name.startswith(f"{today}{_EXTRA}"))).scalar_one()
-    name, closes = f"{today}{_EXTRA}{earlier + 1}", settings.day_start(today + DAY)
-    return _add(session, settings, name, WaveKind.MAIN, today, now, closes)
+def plan_today(session: Session) -> None:
+    """Have today asked, whether or not it is scheduled or was asked before. A wave that is still open will do."""
+    study, now = studies.the_study(session), clock.now(session)
+    settings, today = study.settings, study.settings.local(now).date()
+    if not (settings.collection.first_day or today) <= today <= (settings.collection.last_day or today):
+        raise BadInput(f"{today} is outside the study's window, in which alone questions are asked.")
+    TEMPLATE.extend(session, study, now)
+    waves = session.scalars(select(Wave).filter_by(day=today, kind=WaveKind.MAIN)).all()
+    if all(wave.done for wave in waves):
+        name = f"{today}{_EXTRA}{sum(_EXTRA in wave.name for wave in waves) + 1}"
+        _add(session, settings, name, WaveKind.MAIN, today, now, settings.day_start(today + DAY))
 
 
 def _add_companions(session: Session, study: Study, schedule: Schedule, wave: Wave, day: date, begun: datetime) -> None:

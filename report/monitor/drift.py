@@ -1,12 +1,13 @@
 """The report's parts on alarms, the register and effects."""
 
 from collections.abc import Iterator, Sequence
+from datetime import date
 from itertools import groupby
 
 from report.monitor import figures
 from report.monitor.wording import KINDS, entry_days, percent, points, series_name
 from report.site import wording
-from report.site.parts import Cell, Inline, Items, Part, Section, Strong, Table, Text
+from report.site.parts import Cell, Inline, Items, Part, Row, Section, Strong, Table, Text
 from stats.monitor.alarms import Finding
 from stats.monitor.coverage import is_explained
 from stats.monitor.cusum import VARIANTS
@@ -19,7 +20,7 @@ MOST_PARTS = 6
 
 def alarm_table(title: str, findings: Sequence[Finding]) -> Table:
     """Each alarm with its shift, the questions that carry it, and what the register says."""
-    rows: list[list[Inline | Cell]] = []
+    rows: list[Row] = []
     for finding in findings:
         alarm, parts = finding.alarm, list(finding.contributions.items())[:MOST_PARTS]
         rows.append(
@@ -48,7 +49,7 @@ def _verdict(finding: Finding) -> Inline:
 
 def happenings(validation: Validation, findings: Sequence[Finding]) -> list[Inline]:
     """The alarms and gaps in order of time, each with its explanation or without one."""
-    told: list[tuple[object, Inline]] = []
+    told: list[tuple[date, Inline]] = []
     for finding in findings:
         moved = "rose" if finding.alarm.direction == "up" else "fell"
         what = f"{wording.day(finding.alarm.day)}: {finding.provider} {moved}"
@@ -58,7 +59,7 @@ def happenings(validation: Validation, findings: Sequence[Finding]) -> list[Inli
         if entry.kind in (Kind.LIMIT, Kind.MISSED, Kind.INCOMPLETE):
             what = f"{entry_days(entry)}: {KINDS[entry.kind].lower()} at {entry.providers[0]}. "
             told.append((entry.first_day, (what, Strong(_gap_verdict(entry, validation)), f" {entry.text}")))
-    return [words for _, words in sorted(told, key=lambda item: str(item[0]))]
+    return [words for _, words in sorted(told, key=lambda item: item[0])]
 
 
 def _gap_verdict(entry: Entry, validation: Validation) -> str:
@@ -69,7 +70,7 @@ def _gap_verdict(entry: Entry, validation: Validation) -> str:
 
 def register(validation: Validation) -> Section:
     """The entries, and the days that none of them explains."""
-    rows: list[list[Inline]] = []
+    rows: list[Row] = []
     for entry in validation.register:
         origin = f"No. {entry.number}, entered {wording.day(entry.entered)}" if entry.entered else "Automatic"
         scope = ", ".join([*(entry.providers or ["All"]), *entry.questions])
@@ -93,7 +94,7 @@ def effect_tables(series: Series) -> Iterator[Table]:
     """For each registered effect, a row for each group of questions."""
     providers = [panel.provider for panel in series.panels]
     for effect in series.settings.monitor.effects:
-        rows: list[list[Inline | Cell | None]] = []
+        rows: list[Row] = []
         for result in (result for result in series.effects if result.name == effect.name):
             shifts = {shift.surface: _shift_cell(shift) for shift in result.shifts}
             verdict = {True: "Attributed.", False: "Not attributed.", None: "Not testable."}[result.attributed]

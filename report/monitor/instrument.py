@@ -7,13 +7,12 @@ import pandas as pd
 
 from report.monitor import figures
 from report.monitor.wording import CODES, STATISTICS, statistic_cell
-from report.site.parts import Cell, Inline, Items, Part, Section, Strong, Table, Text
+from report.site.parts import Cell, Items, Part, Row, Section, Strong, Table, Text
 from stats.monitor.coverage import State
 from stats.monitor.validation import Series, Validation
 from study.estimates import Estimate
 from study.settings.monitor import SCORES, Codebook, Statistic, Threshold
 
-Row = list[Inline | Cell | int | None]
 RETEST: tuple[Statistic, ...] = ("agreement", "r", "r_centred", "probe_agreement", "probe_r", "probe_r_centred")
 
 
