@@ -61,7 +61,7 @@ def many(answers, figures=15, pages=8, seed=0):
             "".join(generator.choices("AENF", (5, 2, 2, 1), k=figures)),
             ("google", "chatgpt", "gemini")[number % 3],
             sector=f"sector {number // 3 % 6}",
-            readable=(True,) * (pages - 1) + (generator.random() < 0.5,),
+            readable=tuple(generator.random() < 0.9 for _ in range(pages)),
         )
         for number in range(answers)
     ]
