@@ -6,6 +6,7 @@ from report.site import links
 from report.site.data import ReportData
 from report.site.parts import IntervalRow, Intervals, Lead, Link, Notice, StackRow, Stacks
 from report.site.wording import OUTCOMES, ROUTES, counted, listed, percent
+from stats.evidence.comparison import separated
 from study.figures import FOUND, Outcome
 
 NAMED_IN_FINDING = 4
@@ -31,7 +32,7 @@ def lead(data: ReportData) -> Lead:
     answers = sum(estimate.n for estimate in data.find("primary"))
     detail = (
         f"The study looked for {counted(listed_figures, 'figure')}, from {counted(answers, 'answer')}, on the pages "
-        "that those answers cite. A figure that was not found there may still be right. "
+        f"that those answers cite. A figure that was not found there may still be right. {_caution(data)}"
     )
     return Lead(_finding(data), (detail, browse), [*plots, bars])
 
@@ -51,6 +52,16 @@ def access_notices(data: ReportData) -> Iterator[Notice]:
             f"Most figures of {listed(blocked)} could not be checked, because cited pages could not be read. "
             "Read their share as a lower bound.",
         )
+
+
+def _caution(data: ReportData) -> str:
+    """Shares in one sentence read as a ranking, so say when the study allows none."""
+    if sum(found.value is not None for found in data.find("primary")) < 2:
+        return ""
+    routes = [common.group for common in data.find("common_questions")]
+    if any(separated(data.find("primary_common", group=route)) for route in routes):
+        return ""
+    return "The data does not support a ranking of the engines. "
 
 
 def _figures(data: ReportData, *outcomes: str) -> int:

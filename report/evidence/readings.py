@@ -52,7 +52,8 @@ def chance(data: ReportData) -> Section:
         "A small number stands on almost any page, so an engine that cites more pages finds more by accident. To "
         "measure that, the same figures were also sought on as many pages that were cited for other questions."
     )
-    plot = Intervals("Share of figures found, on the cited pages and by chance", plotted, unit="figure")
+    pooled = "These are shares of all figures together, not medians of answers. The lines are 95% intervals."
+    plot = Intervals("Share of figures found, on the cited pages and by chance", plotted, pooled, "figure")
     totals = data.find("chance_found", group="")
     note = " ".join(f"{data.name(found.surface)}: {found.note}" for found in totals if found.note)
     table = Table("By kind of figure", ["Engine", "Found", "By chance", "Above chance"], rows, note)

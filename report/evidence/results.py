@@ -79,7 +79,7 @@ def comparison(data: ReportData) -> Section:
             engines = f"all {len(results)} engines ({ROUTES[common.group]})"
             parts.append(Text(f"{shared} had an answer from {engines}, so they cannot be compared or ranked."))
             continue
-        title = f"On the {counted(common.count or 0, 'question')} that every engine answered: {ROUTES[common.group]}"
+        title = f"On the {counted(common.count or 0, 'question')} that every engine answered ({ROUTES[common.group]})"
         rows = [IntervalRow(data.name(found.surface), found) for found in results]
         parts += [Text(_ranking(data, results)), Intervals(title, rows)]
     return Section("Comparing the engines", parts)

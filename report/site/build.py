@@ -7,6 +7,7 @@ from pathlib import Path
 from report.citations import site as citations
 from report.evidence import site as evidence
 from report.evidence.method import instrument
+from report.ledger import site as ledger
 from report.monitor import site as monitor
 from report.site import design, links, lists, notices
 from report.site.answer import render_answer
@@ -23,6 +24,7 @@ CONTRIBUTORS: dict[str, Callable[[ReportData], Contribution]] = {
     "evidence": evidence.contribute,
     "citations": citations.contribute,
     "monitor": monitor.contribute,
+    "ledger": ledger.contribute,
 }
 
 
@@ -47,9 +49,9 @@ def site_files(data: ReportData) -> Iterator[tuple[str, str]]:
     has_figures = not data.view("figures").empty
     menu = [
         Link("Findings", "index.html"),
-        *(Link(other.name, f"{name}.html") for name, other in others.items()),
         *[Link("Figures", "figures.html")] * has_figures,
         Link("Answers", "answers.html"),
+        *(Link(other.name, f"{name}.html") for name, other in others.items()),
         *(Link(page.title, f"{page.name}.html") for page in further),
     ]
     shell = _shell(data, menu)

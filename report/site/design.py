@@ -102,5 +102,5 @@ def _exit(data: ReportData) -> str:
     place, checks = data.settings.exit, data.view("exit_checks")
     if not place.required:
         return "The place of the network exit was not checked."
-    where = f"in {place.country}" if place.country else "where the study requires"
+    where = f"in the study's country ({place.country})" if place.country else "where the study requires"
     return f"The network exit was {where} in {int(checks['ok'].sum()):,} of {counted(len(checks), 'check')}."

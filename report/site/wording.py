@@ -36,7 +36,7 @@ OUTCOMES: dict[str, Term] = {
 STATES = OUTCOMES | {PENDING: Term("Not checked yet", "The cited pages are still to be fetched or searched.")}
 
 SUPPORTS: dict[str, str] = {
-    Support.SUPPORTS: "The passage is about the same thing.",
+    Support.SUPPORTS: "The passage reads as being about the same thing.",
     Support.WEAK: "The subject fits, but the plan or qualifier is unclear.",
     Support.COINCIDENTAL: "The number stands there, but for something else.",
 }

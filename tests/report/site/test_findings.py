@@ -88,8 +88,13 @@ def test_a_collapsed_interval_is_explained():
 def test_engines_are_ranked_only_when_their_intervals_lie_apart():
     apart = [*GEMINI, *answered(*"NNNNNN", surface="chatgpt")]
     close = [*GEMINI, *answered("AN", "A", "N", "AAN", "E", "AN", surface="chatgpt")]
-    assert "Gemini lies above ChatGPT." in words(page_of(report_data(apart)))
-    assert "the engines are not ranked" in words(page_of(report_data(close)))
+    ranked, unranked = page_of(report_data(apart)), page_of(report_data(close))
+    assert "Gemini lies above ChatGPT." in words(ranked)
+    assert "the engines are not ranked" in words(unranked)
+    assert ["does not support a ranking" in words(page.select_one(".lead")) for page in (ranked, unranked)] == [
+        False,
+        True,
+    ]
 
 
 def test_each_route_has_its_own_plot():
@@ -139,7 +144,7 @@ def test_the_method_follows_the_settings_and_keeps_the_operators_whereabouts_out
     """
     data = report_data(GEMINI, toml, views={"exit_checks": [{"ok": True}, {"ok": False}]})
     method = words(page_of(data, "method.html"))
-    for setting in ("7 to 9 seconds apart, in blocks of 3", "under 123 characters", "100 resamples", "US in 1 of 2"):
+    for setting in ("7 to 9 seconds apart, in blocks of 3", "under 123 characters", "100 resamples", "(US) in 1 of 2"):
         assert setting in method
     assert not any("Smallville" in text or "me@home" in text for _, text in site_files(data))
 
