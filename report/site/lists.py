@@ -94,7 +94,7 @@ def _packed(data: ReportData, figures: pd.DataFrame) -> str:
             "sentence": "".join(excerpt(row["sentence"], at, at + len(row["text"]))),
             "asking": asking_name(data.name(row["surface"]), row["wave"], row["run"]),
             "question": row["question"],
-            "site": (row["url"] or "//").split("/")[2],
+            "site": (row["url"] or "").partition("//")[2].partition("/")[0],
             "engine": row["surface"],
             "outcome": row["outcome"] or PENDING,
             "reading": row["label"] or row["support"] or "",

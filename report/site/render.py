@@ -27,8 +27,9 @@ class Shell:
 
 def render(template: str, shell: Shell, *, root: str = "", **values: object) -> str:
     """One page. `root` leads from its folder to the top of the site."""
+    page = _environment().get_template(template).render(shell=shell, root=root, **values)
     # Direction overrides in an answer or a quote would turn the report's own words around.
-    return printable(_environment().get_template(template).render(shell=shell, root=root, **values))
+    return printable(page.replace("\r", ""))
 
 
 @cache

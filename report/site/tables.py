@@ -1,6 +1,6 @@
 """Results as table cells, each with its denominator."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from report.site import wording
 from report.site.data import ReportData
@@ -27,16 +27,10 @@ def count_cell(estimate: Estimate | None) -> Cell | None:
     return Cell(f"{estimate.count:,}", wording.percent(estimate.value) if estimate.value else "")
 
 
-def measure_table(
-    data: ReportData,
-    title: str,
-    measures: Mapping[str, str],
-    note: Inline = "",
-    cell: Callable[[Estimate | None], Cell | None] = share_cell,
-) -> Table:
+def measure_table(data: ReportData, title: str, measures: Mapping[str, str], note: Inline = "") -> Table:
     """A row for each surface and a column for each measure, under the heading that `measures` gives it."""
     rows: list[Row] = [
-        [data.name(surface), *(cell(data.one(measure, surface)) for measure in measures)]
+        [data.name(surface), *(share_cell(data.one(measure, surface)) for measure in measures)]
         for surface in data.surfaces(next(iter(measures)))
     ]
     return Table(title, ["Engine", *measures.values()], rows, note)
