@@ -53,9 +53,12 @@ def command(folder: Path, sheet: Path | None, model: str | None, early: bool, as
         if sheet:
             _store(opened, *read_sheet(sheet, items))
         elif model:
-            _store(opened, *_read_with_model(opened, model, items))
+            _store(opened, *read_with_model(opened, model, items))
         else:
-            files = _write_packet(opened, items)
+            files = write_packet(opened, items, opened.folder / "sample")
+            found = sum(item.choices == sample.IF_FOUND for item in items)
+            say(f"The sample holds {found} found and {len(items) - found} not found.")
+            say("`evidence sample --import FILE` takes in the readings.")
         with opened.database.reading() as session:
             estimates = measure_sample(Frames(session), opened.settings, 0)
     if as_json:
@@ -79,19 +82,19 @@ def _draw_once(opened: Opened, *, importing: bool, early: bool) -> None:
         sample.draw(session)
 
 
-def _write_packet(opened: Opened, items: Sequence[Item]) -> dict[str, Path]:
-    page, sheet = (opened.folder / "sample" / name for name in ("packet.html", "sheet.csv"))
-    page.parent.mkdir(exist_ok=True)
+def write_packet(opened: Opened, items: Sequence[Item], folder: Path) -> dict[str, Path]:
+    """Write the blind page and its sheet, and say where they are."""
+    page, sheet = folder / "packet.html", folder / "sheet.csv"
+    folder.mkdir(parents=True, exist_ok=True)
     page.write_text(packet_page(opened.settings.title, items), encoding="utf-8")
     if not sheet.exists():  # A reader may be filling it in.
         write_sheet(sheet, items)
-    found = sum(item.choices == sample.IF_FOUND for item in items)
-    say(f"The sample holds {found} found and {len(items) - found} not found. Give the reader {page} or {sheet}.")
-    say("`evidence sample --import FILE` takes in the readings.")
+    say(f"Give the reader {page} or {sheet}.")
     return {"page": page, "sheet": sheet}
 
 
-def _read_with_model(opened: Opened, name: str, items: Sequence[Item]) -> tuple[Reader, list[Reading]]:
+def read_with_model(opened: Opened, name: str, items: Sequence[Item]) -> tuple[Reader, list[Reading]]:
+    """A model's reading of every item, or an error that names those that it failed on."""
     settings = opened.settings.instrument.model_copy(update={"model": name, "digest": None})
     readings, faults = [], []
     with Model(opened.machine.ollama_url, settings, StoredCalls(opened.database)) as model:

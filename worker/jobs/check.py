@@ -1,6 +1,6 @@
 """Looks for an answer's figures on its cited pages (§7). The rule-based instrument labels the misses at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
@@ -27,7 +27,7 @@ def run(work: Work) -> None:
         if extraction is None or session.get_one(Answer, work.subject_id).checked:
             return
         answer, figures = answers.load_answer(session, work.subject_id), answers.load_figures(session, extraction.id)
-    _derive_texts(work, answer)
+    derive_texts(work, filter(None, answer.page_ids))
     with work.reading() as session:
         cited = answers.cited_pages(session, answer)
     instrument = work.settings.instrument
@@ -46,10 +46,10 @@ def run(work: Work) -> None:
         jobs.changed(session, "answer", answer.id)
 
 
-def _derive_texts(work: Work, answer: StoredAnswer) -> None:
-    """Read the snapshots that no earlier answer has read, a few megabytes at a time."""
+def derive_texts(work: Work, page_ids: Iterable[int]) -> None:
+    """Read the snapshots that no earlier job has read, a few megabytes at a time."""
     with work.reading() as session:
-        unread = pages.unread_snapshots(session, work.analysis_id, filter(None, answer.page_ids))
+        unread = pages.unread_snapshots(session, work.analysis_id, page_ids)
     while unread:
         snapshots, size = {}, 0
         with work.reading() as session:

@@ -1,0 +1,1 @@
+"""The steps of the job that writes a claim ledger."""
