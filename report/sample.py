@@ -43,10 +43,8 @@ def is_drawn(session: Session) -> bool:
 
 
 def still_asking(session: Session) -> bool:
-    """Whether a main wave has begun to ask its questions and has not ended."""
-    unfinished = select(Attempt.id).join(Asking).join(Wave, Wave.id == Asking.wave_id)
-    unfinished = unfinished.where(Wave.kind == WaveKind.MAIN, Wave.done.is_(False), Asking.batch.is_not(None))
-    return session.scalar(unfinished.limit(1)) is not None
+    """Whether a main wave has questions left."""
+    return session.scalar(select(Wave.id).filter_by(kind=WaveKind.MAIN, done=False).limit(1)) is not None
 
 
 def draw(session: Session) -> None:

@@ -116,3 +116,21 @@ def test_a_model_reads_all_or_nothing_and_is_reported_as_a_model(drawn, monkeypa
 
 def test_a_study_without_checked_figures_has_no_sample(tmp_path):
     assert "nothing to draw from" in sample(write_study(tmp_path), code=1).err
+
+
+def test_a_main_run_with_questions_left_is_sampled_only_on_request(tmp_path):
+    evidence("init", tmp_path)
+    evidence("draw", "--study", tmp_path)
+    evidence("import", write_lines(tmp_path / "in.jsonl", [line(0)]), "--study", tmp_path, "--offline")
+    assert "questions left" in sample(tmp_path, code=1).err
+    assert "1 found and 1 not found" in sample(tmp_path, "--early").err
+
+
+def test_the_baseline_and_the_agreement_are_recomputed_from_the_published_tables(drawn):
+    sample(drawn, "--import", fill(drawn, note="kept private"))
+    evidence("publish", "--study", drawn, "--out", drawn / "bundle")
+    evidence("verify", drawn / "bundle")
+    published = b"".join(file.read_bytes() for file in (drawn / "bundle").rglob("*.csv"))
+    assert b"chance_above" in published
+    assert b"validation_agreement" in published
+    assert b"kept private" not in published

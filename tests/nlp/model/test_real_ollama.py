@@ -19,6 +19,9 @@ from tests.nlp.model.servers import real_ollama
 from tests.report.packet.items import ITEMS
 from tests.studies import evidence, view, write_lines, write_study
 
+PATIENCE = 1800  # A call takes seconds on a quiet machine, and minutes on a crowded one.
+pytestmark = pytest.mark.timeout(PATIENCE)
+
 
 @pytest.fixture(scope="module")
 def url():
@@ -28,7 +31,7 @@ def url():
 
 def test_a_study_stores_the_real_replies_with_the_models_digest(url, tmp_path, monkeypatch):
     monkeypatch.setenv("EVIDENCE_OLLAMA_URL", url)
-    folder = write_study(tmp_path, f'[instrument]\nkind = "model"\nmodel = "{MODEL}"\n')
+    folder = write_study(tmp_path, f'[instrument]\nkind = "model"\nmodel = "{MODEL}"\ntimeout_seconds = {PATIENCE}\n')
     lines = write_lines(folder / "in.jsonl", [{"engine": "a", "answer": "The Team plan costs $150 per month."}])
     evidence("import", lines, "--study", folder, "--offline")
     [answer], calls = view(folder, "answers").itertuples(), view(folder, "model_calls")
@@ -41,7 +44,7 @@ def test_a_study_stores_the_real_replies_with_the_models_digest(url, tmp_path, m
 
 def test_the_server_keeps_the_classifier_and_the_reader_to_their_schemas(url):
     figure, answer, pages = case("The Team plan costs $150 per month.", "The Team plan costs $149 per month.")
-    with Model(url, InstrumentSettings(model=MODEL)) as model:
+    with Model(url, InstrumentSettings(model=MODEL, timeout_seconds=PATIENCE)) as model:
         label, reading = classify_with_model(model, figure, answer, pages), read_item(model, ITEMS[0])
     assert label.label is not Label.UNLABELLED
     assert label.quote is None or confirm_quote(label.quote, pages[0])
