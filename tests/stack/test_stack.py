@@ -1,0 +1,168 @@
+"""The demo study on the whole stack, block by block through the producer. The tests share it, and run in order."""
+
+import json
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import httpx
+import psycopg
+import pytest
+
+from answer_evidence.demo.evidence import write_study
+from scripts import local_ollama
+from tests.servers import require
+from tests.stack.stacks import QUEUES, ComposeStack, local_stack, until
+from tests.stack.viewer import open_viewer, press_space
+
+pytestmark = [pytest.mark.stack, pytest.mark.timeout(3600)]
+RESULTS = 'SELECT measure, surface, "group", subject, value, low, high, n FROM results ORDER BY 1, 2, 3, 4'
+
+
+@pytest.fixture(scope="module")
+def stack(images, tmp_path_factory):
+    require(local_ollama.is_ready(), "Ollama's test model")
+    folder = tmp_path_factory.mktemp("stack")
+    prefix = str(Path(local_ollama.find_ollama()).resolve().parents[1])
+    with (
+        ComposeStack(images, folder, "compose.test.yaml", OLLAMA_PREFIX=prefix)
+        if images
+        else local_stack(folder) as stack
+    ):
+        stack.blocks = run_study(stack)
+        yield stack
+
+
+def run_study(stack):
+    """Start each block and wait for it, passing any verification page. Gives the blocks that ran."""
+    write_study(stack.study)
+    file = stack.study / "study.toml"
+    settings = file.read_text().replace("unattended = true", "")
+    file.write_text(
+        settings.replace("operator_wait_seconds = 1 ", f"operator_wait_seconds = {600 if stack.viewer else 1} ")
+    )
+    blocks = []
+    with ThreadPoolExecutor() as pool:
+        while not blocks or blocks[-1][1]:
+            block = pool.submit(stack.producer, "block", "--wait", "--json")
+            while not block.done():
+                if stack.viewer and waits_for_operator(stack):
+                    pass_verification(stack)
+                time.sleep(1)
+            started = json.loads(block.result())
+            blocks.append((started["wave"], started["block"]))
+    return blocks[:-1]
+
+
+def waits_for_operator(stack):
+    return stack.query("SELECT 1 FROM jobs WHERE note LIKE '%waits at a verification page%'")
+
+
+def pass_verification(stack):
+    with open_viewer(stack.viewer, stack.viewer_password) as page:
+        until(lambda: press_space(page) or time.sleep(2) or not waits_for_operator(stack), "the check page to go", 120)
+
+
+def test_the_study_runs_block_by_block_to_its_results(stack):
+    assert {("main", 1), ("main", 2), ("repeat", 1)} <= set(stack.blocks)
+    assert stack.query("SELECT * FROM jobs") == []
+    asked = stack.query("SELECT wave, count(*) FROM attempts WHERE status IN ('answered', 'no_overview') GROUP BY 1")
+    assert dict(asked) == {"main": 36, "repeat": 18}
+    assert len(stack.asked()) == stack.query("SELECT count(*) FROM attempts")[0].count
+    outcomes = {row.outcome for row in stack.query("SELECT outcome FROM figures")}
+    assert outcomes == {"found_attached", "found_elsewhere", "not_found", "no_source", "access_failure"}
+    primary = stack.query("SELECT * FROM results WHERE measure = 'primary' AND coalesce(\"group\", '') = ''")
+    assert sorted(row.engine for row in primary) == ["chatgpt", "gemini", "google"]
+    assert all(0 < row.value <= 1 and row.low <= row.value <= row.high for row in primary)
+
+
+def test_the_fetch_pool_reads_scripted_pages_and_pdfs(stack):
+    assert stack.query("SELECT 1 FROM figures WHERE url LIKE '%.pdf' AND outcome = 'found_attached'")
+    assert stack.query("""SELECT 1 FROM pages plain JOIN pages rendered USING (page_id)
+        WHERE plain.mode = 'plain' AND rendered.mode = 'rendered' AND rendered.characters > plain.characters""")
+    assert {row.path for row in stack.query("SELECT path FROM exit_checks WHERE ok")} == {
+        "google",
+        "chatgpt",
+        "gemini",
+        "fetch",
+    }
+
+
+def test_the_producer_leaves_the_report_in_the_study_folder(stack):
+    stack.producer("report")
+    report = stack.study / "report/index.html"
+    assert "invented" in report.read_text().lower()
+    assert report.stat().st_uid == stack.study.stat().st_uid
+
+
+def test_the_analyst_can_change_nothing(stack):
+    with pytest.raises(psycopg.errors.InsufficientPrivilege):
+        stack.query("SELECT * FROM blob")
+    with pytest.raises((psycopg.errors.InsufficientPrivilege, psycopg.errors.ReadOnlySqlTransaction)):
+        stack.query("DELETE FROM job RETURNING id")
+
+
+def test_flower_shows_every_worker_and_its_tasks_behind_a_password(stack):
+    assert httpx.get(f"{stack.flower}/api/workers", trust_env=False).status_code == 401
+    assert stack.queues_served() == sorted(QUEUES.values())
+    tasks = stack.ask_flower("/api/tasks").values()
+    assert {task["worker"].partition("@")[0] for task in tasks} == set(QUEUES.values()) - {"gpu"}
+    assert "FAILURE" not in {task["state"] for task in tasks}
+
+
+def test_a_real_ollama_answers(stack):
+    (stack.study / "answer.md").write_text("The plan costs $9.")
+    checked = json.loads(stack.producer("check", "answer.md", "--offline", "--json", "--model", local_ollama.MODEL))
+    assert local_ollama.MODEL in checked["instrument"]
+
+
+@pytest.mark.usefixtures("in_containers")
+class TestContainers:
+    def test_the_verification_was_passed_through_the_viewer(self, stack):
+        passed = stack.query("SELECT engine, status FROM attempts WHERE passed_by_operator")
+        assert passed == [("google", "answered")]
+
+    def test_the_viewer_refuses_another_password(self, stack):
+        with open_viewer(stack.viewer, "not-this") as page:
+            page.wait_for_selector("#noVNC_status.noVNC_status_error")
+            assert "Authentication fail" in page.inner_text("#noVNC_status")
+
+    def test_services_are_healthy_unprivileged_and_on_loopback(self, stack):
+        def unwell():
+            states = {each["Name"]: each["State"].get("Health", {}).get("Status") for each in stack.containers()}
+            return [name for name, state in states.items() if state not in (None, "healthy")]
+
+        until(lambda: not unwell(), "every health check to pass", 300)
+        bindings = [
+            binding
+            for each in stack.containers()
+            for port in (each["HostConfig"]["PortBindings"] or {}).values()
+            for binding in port
+        ]
+        assert {binding["HostIp"] for binding in bindings} == {"127.0.0.1"}
+        assert {stack.inside(service, "id", "-u") for service in (*QUEUES, "display", "flower")} == {"1000\n"}
+        assert stack.flower_login[1] not in stack.logs()
+
+    def test_the_fetch_pool_scales(self, stack):
+        stack.compose("up", "--detach", "--no-build", "--no-deps", "--scale", "fetch=2", "fetch")
+        until(lambda: stack.queues_served().count("fetch") == 2, "a second fetch worker")
+
+    def test_workers_stop_cleanly(self, stack):
+        stack.compose("stop", *QUEUES)
+        assert {each["State"]["ExitCode"] for service in QUEUES for each in stack.containers(service)} == {0}
+
+    def test_a_backup_restores_into_a_new_stack(self, stack, tmp_path):
+        results, analyst, backup = stack.query(RESULTS), stack.analyst, tmp_path / "study.dump"
+        figures = stack.producer("export", "figures")
+        with backup.open("wb") as file:
+            stack.compose("exec", "-T", "postgres", "pg_dump", "-U", "evidence", "-Fc", stdout=file)
+        stack.compose("down", "--volumes", "--timeout", "0")
+        stack.compose("up", "--detach", "--no-build", "postgres")
+        until(lambda: stack.containers("postgres")[0]["State"]["Health"]["Status"] == "healthy", "Postgres")
+        with backup.open("rb") as file:
+            restore = ["pg_restore", "-U", "evidence", "-d", "evidence", "--no-acl", "--single-transaction"]
+            stack.compose("exec", "-T", "postgres", *restore, stdin=file)
+        stack.up()
+        assert stack.analyst != analyst
+        assert stack.query(RESULTS) == results
+        assert stack.producer("export", "figures") == figures
