@@ -55,3 +55,26 @@ def view(folder, name):
     """One view of a study, as a data frame."""
     with open_study(folder, adopting=False) as opened, opened.database.reading() as session:
         return Frames(session)[name]
+
+
+def priced_answers(count=6, engine="acme"):
+    """Lines for `import`. Answer n states two prices: the first is on its page, the second only if n is even."""
+    return [
+        {
+            "engine": engine,
+            "question": f"what does plan {n} cost",
+            "answer": f"Plan {n} costs ${n}1 a month. [1]\n\nIts setup fee is ${n}70.",
+            "sources": [f"https://shop{n}.example/plan"],
+            "pages": {
+                f"https://shop{n}.example/plan": f"The plan costs ${n}1 a month. Setup: ${n}{7 - n % 2 * 6}0.{FILLER}"
+            },
+        }
+        for n in range(1, count + 1)
+    ]
+
+
+def imported_study(folder, lines=None, settings="statistics.draws = 200"):
+    """A finished study of these answers."""
+    write_study(folder, settings)
+    evidence("import", write_lines(folder / "answers.jsonl", lines or priced_answers()), "--offline", "--study", folder)
+    return folder

@@ -1,0 +1,38 @@
+import re
+from pathlib import Path
+
+import psycopg
+
+from answer_evidence import open_study
+from tests.studies import evidence, priced_answers, write_lines
+
+QUERIES = Path(__file__).parents[3] / "docs" / "how-to" / "query-the-data.md"
+
+
+def differing(ours, theirs):
+    return [name for name in ours if not ours[name].equals(theirs[name])]
+
+
+def test_a_study_moves_into_postgres_goes_on_there_and_comes_back_whole(demo_copy, postgres_url, tmp_path, monkeypatch):
+    before = open_study(demo_copy)
+    monkeypatch.setenv("EVIDENCE_DATABASE_URL", postgres_url)
+    evidence("database", "to-postgres", "--study", demo_copy)
+    assert differing(before, open_study(demo_copy)) == []
+    assert "holds a study already" in evidence("database", "to-postgres", "--study", demo_copy, code=2).err
+    evidence("import", write_lines(tmp_path / "a.jsonl", priced_answers(1)), "--offline", "--study", demo_copy)
+    grown = open_study(demo_copy)
+    evidence("database", "to-embedded", "--study", tmp_path / "back")
+    monkeypatch.delenv("EVIDENCE_DATABASE_URL")
+    assert len(grown["answers"]) == len(before["answers"]) + 1
+    assert differing(grown, open_study(tmp_path / "back")) == []
+
+
+def test_each_example_query_gives_the_analyst_rows(demo_copy, postgres_url, monkeypatch):
+    monkeypatch.setenv("EVIDENCE_DATABASE_URL", postgres_url)
+    monkeypatch.setenv("EVIDENCE_ANALYST_PASSWORD", "invented")
+    evidence("database", "migrate")
+    evidence("database", "to-postgres", "--study", demo_copy)
+    queries = re.findall(r"```sql\n(.*?)```", QUERIES.read_text(), re.DOTALL)
+    assert len(queries) >= 6
+    with psycopg.connect(postgres_url, user="analyst") as analyst:
+        assert [query for query in queries if not analyst.execute(query).fetchall()] == []

@@ -1,0 +1,98 @@
+import json
+import sqlite3
+import threading
+from contextlib import closing
+
+import pytest
+from sqlalchemy import update
+
+from answer_evidence.opening import open_study
+from db.tables.work import Job, JobState
+from producer import planner
+from study.errors import Unavailable
+from tests.servers import workers
+from tests.studies import evidence, imported_study, priced_answers, view, write_lines, write_study
+from worker.jobs import check
+
+SETTINGS = "statistics.draws = 200"
+
+
+def importing(folder, code=0):
+    lines = write_lines(folder / "a.jsonl", priced_answers())
+    return evidence("import", lines, "--offline", "--study", write_study(folder, SETTINGS), code=code)
+
+
+def break_check(monkeypatch, error):
+    """The check of the second question raises. Gives the list of its tries."""
+    tries, real = [], check.check_figures
+
+    def failing(figures, answer, pages, question, reach):
+        if "plan 2" in question:
+            tries.append(question)
+            raise error
+        return real(figures, answer, pages, question, reach)
+
+    monkeypatch.setattr(check, "check_figures", failing)
+    return tries
+
+
+def test_a_job_that_always_fails_ends_visibly_holds_up_nothing_and_can_be_retried(tmp_path):
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        tries = break_check(monkeypatch, RuntimeError("a planted fault"))
+        assert "1 check job failed: RuntimeError: a planted fault" in importing(tmp_path, code=1).err
+    assert len(tries) == 3
+    assert view(tmp_path, "answers")["answer_state"].tolist() == ["with_figures", "pending", *["with_figures"] * 4]
+    status = json.loads(evidence("status", "--json", "--study", tmp_path).out)
+    assert [job["note"] for job in status["failed"]] == ["RuntimeError: a planted fault"]
+    assert "a planted fault" in evidence("status", "--study", tmp_path).out
+    evidence("retry", "--study", tmp_path)
+    evidence("run", "--study", tmp_path)
+    assert set(view(tmp_path, "answers")["answer_state"]) == {"with_figures"}
+
+
+def test_a_job_waits_for_what_is_down_and_spends_no_try(tmp_path):
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        break_check(monkeypatch, Unavailable("The reader is down."))
+        assert "1 check job is waiting: The reader is down." in importing(tmp_path, code=1).err
+    assert view(tmp_path, "jobs")[["state", "errors"]].values.tolist() == [["ready", 0]]
+    evidence("run", "--study", tmp_path)
+    assert view(tmp_path, "jobs").empty
+
+
+def test_running_every_job_again_changes_nothing(either_database, tmp_path):
+    folder, tables = imported_study(tmp_path), ("answers", "citations", "figures", "results")
+    before = [view(folder, name) for name in tables]
+    with open_study(folder) as opened, opened.database.writing() as session:
+        assert session.execute(update(Job).values(state=JobState.READY)).rowcount > 12
+    evidence("run", "--study", folder)
+    assert all(view(folder, name).equals(frame) for name, frame in zip(tables, before, strict=True))
+
+
+def test_a_second_process_waits_for_the_first_and_takes_over_when_it_ends(tmp_path):
+    with closing(sqlite3.connect(tmp_path / ".run.lock", isolation_level=None, check_same_thread=False)) as first:
+        first.execute("BEGIN EXCLUSIVE")
+        with pytest.MonkeyPatch.context() as monkeypatch:
+            real, rounds = planner.advance, threading.Semaphore(2)
+
+            def advance(session):
+                if not rounds.acquire(blocking=False) and first.in_transaction:
+                    first.execute("ROLLBACK")
+                return real(session)
+
+            monkeypatch.setattr(planner, "advance", advance)
+            assert "Another process is working" in importing(tmp_path).err
+    assert view(tmp_path, "figures")["outcome"].notna().all()
+
+
+def test_celery_workers_finish_jobs_whose_messages_were_flushed(postgres_url, redis_server, tmp_path, monkeypatch):
+    embedded = view(imported_study(tmp_path / "embedded"), "results")
+    monkeypatch.setenv("EVIDENCE_DATABASE_URL", postgres_url)
+    monkeypatch.setenv("EVIDENCE_BROKER_URL", redis_server.url)
+    monkeypatch.setenv("EVIDENCE_SWEEP_SECONDS", "0.5")
+    importing(tmp_path)
+    assert "start a worker for: default" in json.loads(evidence("status", "--json", "--study", tmp_path).out)["next"]
+    redis_server.stop()
+    redis_server.start()
+    with workers(tmp_path, "default"):
+        evidence("run", "--study", tmp_path)
+    assert view(tmp_path, "results").equals(embedded)
