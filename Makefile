@@ -9,7 +9,7 @@ TEST_PROCESSES ?= 2
 unexport PYTHONDONTWRITEBYTECODE
 BENCHMARKS := $(filter-out __init__,$(basename $(notdir $(wildcard benchmarks/*.py))))
 
-.PHONY: demo test lint bench pins browser servers
+.PHONY: demo test lint bench pins reference browser servers
 
 demo: .venv/product browser
 	rm -rf demo-study
@@ -32,6 +32,10 @@ bench: .venv/tools browser servers
 pins:
 	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml --extra dev -o requirements-dev.txt
 	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -c requirements-dev.txt -o requirements.txt
+
+# Run it after changing a command's options, a setting or a view.
+reference: .venv/tools
+	$(PY) -m scripts.write_reference
 
 browser: .venv/product
 	@scripts/install.sh browser
