@@ -84,7 +84,7 @@ def overlap(data: ReportData) -> Section:
         parts.append(
             Text(
                 f"The study saw {counted(reach[0].n, 'distinct source')}, with subdomains apart. Cited by one engine "
-                f"only: {reach[0].count:,}. Cited by all {len(reach)}: {reach[-1].count:,}."
+                f"only: {reach[0].count:,}. Cited by every engine: {reach[-1].count:,}."
             )
         )
     return Section("Overlap between engines", parts)

@@ -37,8 +37,8 @@ def test_rate_counts_answers_and_share_counts_pages_once_an_answer():
     assert [key[3] for key in found if key[0] == "citation_rate"] == [
         "Acme",
         "other.example",
-        "Some Blog",
         "acme.example",
+        "Some Blog",
     ]
 
 
