@@ -99,7 +99,9 @@ class Window:
                     headless=self.machine.headless,
                     proxy=_proxy(self.machine.proxy),
                     locale=f"{self.settings.language}-{self.settings.country}",
-                    viewport={"width": 1280, "height": 900},
+                    # A visible page follows its window, so that all of it can be reached on a small screen.
+                    viewport={"width": 1280, "height": 900} if self.machine.headless else None,
+                    no_viewport=None if self.machine.headless else True,
                     accept_downloads=False,
                     # The worker decides what an interrupt does: the answer on the page is saved first.
                     handle_sigint=False,

@@ -16,6 +16,8 @@ from study.errors import Unavailable
 from tests.servers import workers
 from tests.studies import evidence, view
 
+pytestmark = pytest.mark.timeout(1500)  # The first test to come pays for the demo.
+
 AMOUNT = r"[$€]?\d(?:[\d,.]*\d)?[%¢]?"
 FIGURE = re.compile(rf"{AMOUNT}(?:(?:–| to ){AMOUNT})?")
 
@@ -90,7 +92,6 @@ def test_its_report_says_that_the_data_is_invented(demo_study):
     assert "is invented" in (demo_study / "report" / "index.html").read_text()
 
 
-@pytest.mark.timeout(1200)
 def test_celery_redis_and_postgres_give_the_embedded_runs_results(
     demo_study, tmp_path, postgres_url, redis_server, monkeypatch
 ):

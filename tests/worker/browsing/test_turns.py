@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import threading
+from functools import partial
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -178,7 +179,9 @@ def test_a_run_that_is_ended_mid_answer_goes_on_where_it_stopped(web, tmp_path, 
         return priced()
 
     web.engines.script = script
-    with subprocess.Popen([EVIDENCE, "run", "--study", study], start_new_session=True) as run:
+    # A suite that was started in the background ignores Ctrl-C, and so would its children.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen([EVIDENCE, "run", "--study", study], start_new_session=True, preexec_fn=heed) as run:
         assert writing.wait(300)
         os.killpg(run.pid, ending)  # The whole group, as a terminal or the kernel would.
     assert run.returncode != 0
