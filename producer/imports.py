@@ -86,7 +86,7 @@ class Importer:
             "route": Route.IMPORT,
             "status": _STATUS.get(parsed or AnswerStatus.ANSWERED, AttemptStatus.ANSWERED),
             "started_at": record.date or now,
-            "ended_at": record.date or now,
+            "ended_at": record.date,
             "format": record.format,
             "page_scope": pages.OFFLINE if self.offline else ONLINE,
             "fingerprint": fingerprint,

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, Select, func, select
 from sqlalchemy.orm import Session
 
-from db import clock, links, studies
+from db import clock, jobs, links, studies
 from db.tables.plan import Asking, Block, Question, Study, Surface, Turn, Wave, WaveKind
 from db.tables.raw import Attempt
 from db.views.collection import OPENINGS, TRIES
@@ -65,10 +65,14 @@ def look_ahead(session: Session, *, unasked: bool = False, only: Collection[Surf
         return Outlook(hold, held=True)
     waits = [] if (due := template_of(study.settings).extend(session, study, now)) is None else [(due, "The next wave")]
     paused: dict[str, Surface] = {}
+    waiting: set[int] = set()
     unfinished = select(Wave).where(Wave.done.is_(False), Wave.kind != WaveKind.TRIAL).order_by(Wave.id)
     for wave in session.scalars(unfinished).all():
+        if wave.follows_id in waiting:
+            continue
         if wave.not_before and now < wave.not_before:
             waits.append((wave.not_before, f"The wave {wave.name}"))
+            waiting.add(wave.id)
             continue
         left = _surfaces_left(session, wave, study.settings, now)
         free = [s for s in left if not s.paused(now)] if only is None else [s for s in left if s in only]
@@ -76,9 +80,12 @@ def look_ahead(session: Session, *, unasked: bool = False, only: Collection[Surf
         if free and (start := _earliest(session, wave, study.settings, unasked=unasked) or now) <= now:
             return Outlook(wave=wave)
         if free and wave.not_after and wave.not_after <= start:
-            waits.append((wave.not_after, f"The wave {wave.name} cannot start within its window. Its close"))
+            close_wave(session, wave)
+            message = f"The wave {wave.name} cannot go on before its window closes, so its questions stay unasked."
+            jobs.alert(session, "window", f"{wave.id}:{wave.not_after}", message)
         elif free:
             waits.append((start, f"The next block of {wave.name}"))
+            waiting.add(wave.id)
     return _idle(study.settings, waits, list(paused.values()))
 
 

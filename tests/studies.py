@@ -63,7 +63,7 @@ def priced_answers(count=6, engine="acme"):
         {
             "engine": engine,
             "question": f"what does plan {n} cost",
-            "answer": f"Plan {n} costs ${n}1 a month. [1]\n\nIts setup fee is ${n}70.",
+            "answer": f"The plan costs ${n}1 a month. [1]\n\nIts setup fee is ${n}70.",
             "sources": [f"https://shop{n}.example/plan"],
             "pages": {
                 f"https://shop{n}.example/plan": f"The plan costs ${n}1 a month. Setup: ${n}{7 - n % 2 * 6}0.{FILLER}"

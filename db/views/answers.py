@@ -27,7 +27,7 @@ ANSWERS = View(
             " work on it remains; unchecked in a study that does not check figures.",
         ),
         Field("parsed", Answer.id.is_not(None), "Whether its text and citations have been read yet."),
-        Field("answered_at", Attempt.ended_at, "When the answer was saved, or the date that it was imported with."),
+        Field("answered_at", Attempt.ended_at, "When the answer was saved, or the date that an import gave, if any."),
         Field("asked_by", Attempt.route, "browser, manual, api or import."),
         Field("model", func.coalesce(Answer.model, Attempt.model), "The model label that was shown or served."),
         Field("instrument", Extraction.instrument, "What listed its figures."),

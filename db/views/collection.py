@@ -91,7 +91,7 @@ ATTEMPTS = View(
         Field("block", Block.number, "The block within its wave. Empty for an imported answer."),
         Field("status", Attempt.status, "open, answered, no_overview, incomplete, lost, challenged or limited."),
         Field("started_at", Attempt.started_at, "When the question was opened."),
-        Field("ended_at", Attempt.ended_at, "When the attempt was saved."),
+        Field("ended_at", Attempt.ended_at, "When the attempt was saved. Empty while open, and for an undated import."),
         Field("opening", Attempt.open_no, "Which opening of the question this is."),
         Field("asked_by", Attempt.route, "browser, manual, api or import."),
         Field("model", Attempt.model, "The model label that was shown or served."),

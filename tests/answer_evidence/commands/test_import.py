@@ -7,7 +7,7 @@ from tests.studies import FILLER, evidence, imported_study, priced_answers, view
 
 def test_imported_answers_reach_outcomes_results_and_a_report(either_database, tmp_path):
     folder = imported_study(tmp_path)
-    figures = view(folder, "figures").query("unit == 'USD'")
+    figures = view(folder, "figures")
     assert figures["outcome"].tolist() == ["found_attached", "not_found", "found_attached", "found_elsewhere"] * 3
     assert set(figures["instrument"]) == {"rules:v1"}
     primary = view(folder, "results").query("measure == 'primary' and group == ''").iloc[0]

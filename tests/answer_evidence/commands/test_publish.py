@@ -88,7 +88,7 @@ def test_a_bundle_holds_no_page_text_secret_or_trace_of_the_operator(tmp_path, m
         session.add(ExitCheck(checked_at=clock.now(session), path="fetch", ok=True, **seen))
     evidence("publish", "--study", folder, "--out", tmp_path / "bundle")
     everything = b"".join(file.read_bytes() for file in (tmp_path / "bundle").rglob("*") if file.is_file())
-    assert b"Plan 1 costs $11" in everything
+    assert b"The plan costs $11" in everything
     for private in ("Quillhaven", "203.0.113.7", "sk-invented", FILLER[:220], str(tmp_path)):
         assert private.encode() not in everything
     evidence("verify", tmp_path / "bundle")
