@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from nlp.measures import counted_after
 from nlp.qualifiers import read_qualifiers
-from nlp.surroundings import column_of, plans_at, years_in
+from nlp.surroundings import CELL, column_of, plans_at, years_in
 from nlp.values import read_values
 from nlp.words import common_stems, stems
 from study.answers import ParsedAnswer
@@ -37,7 +37,9 @@ class Claim:
         """What a bare figure counts or measures."""
         self.plans = plans_at(text, start, end, header)
         self.names = frozenset(stems(" ".join(_NAME.findall(figure.sentence)))) - common_stems()
-        self.brand = _brand(figure.sentence[: max(0, figure.sentence.find(figure.text))] or context)
+        first_cell = text[: max(0, text.find(CELL, 0, min(start, _REACH)))]
+        self.row_label = frozenset(stems(first_cell)) - common_stems()
+        self.brand = _brand(first_cell or figure.sentence[: max(0, figure.sentence.find(figure.text))] or context)
         """The first word of the last name before the figure, as a stem. Empty if there is none."""
         self.years = years_in(figure.sentence)
         self.phrases = frozenset(pairwise(sentence))

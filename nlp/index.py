@@ -69,7 +69,7 @@ class PageIndex:
         return sorted(self._by_number)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=512)
 def index_page(page: PageText) -> PageIndex:
     """The index of a page text. It is kept, so that many figures and answers share one reading."""
     return PageIndex(page)

@@ -78,13 +78,14 @@ def read_support(claim: Claim, index: PageIndex, place: Place) -> Reading:
 
 
 def _doubt(claim: Claim, around: Surroundings, close: set[str], in_sight: set[str]) -> float | None:
-    """What a passage loses for naming another year, or for lacking the claim's name. None if it does neither."""
+    """What a passage loses for naming another year, or lacking the claim's name or row. None if neither."""
     if claim.years and years_in(around.close) and claim.years.isdisjoint(years_in(around.near)):
         return _OTHER_YEAR
     wanted = {claim.brand} if claim.brand else claim.names
     if wanted and wanted.isdisjoint(in_sight):
         return _NAME_MISSING if claim.names.isdisjoint(close) else 0
-    return None
+    is_other_row = around.header and claim.row_label and claim.row_label.isdisjoint(close)
+    return 0 if is_other_row else None
 
 
 def _measure_sign(claim: Claim, text: str, place: Place, close: set[str]) -> float | None:

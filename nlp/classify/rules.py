@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache, partial
 from itertools import pairwise
 
 from nlp.claim import Claim
@@ -78,13 +79,12 @@ def _findings(claim: Claim, citation: int, index: PageIndex, conversion: Convers
 
 def _places(figure: Figure, index: PageIndex, conversion: Conversion) -> list[Place]:
     """The values that, once converted, round to a part of the figure; and pairs of them that could be its ends."""
-    factor = conversion.factor
+    factor, gives_a_part = conversion.factor, cache(partial(_gives_a_part, figure, conversion))
     values = {
         value
         for part in (figure.values if factor else ())
         for value in index.near(part * factor.denominator / factor.numerator, None, TOLERANCE)[: 10 * MOST_VALUES]
-        if (value.unit is None or value.fits(figure.unit))
-        and any(_gives_a_part(figure, conversion, number) for number in value.parts)
+        if (value.unit is None or value.fits(figure.unit)) and any(map(gives_a_part, value.parts))
     }
     # Values in the figure's own unit come first: a page can hold a bare number hundreds of times.
     ordered = sorted(sorted(values, key=lambda value: (value.unit is None, value.start))[:MOST_VALUES])

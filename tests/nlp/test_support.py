@@ -108,3 +108,9 @@ def test_the_answers_table_header_names_the_period():
 def test_qualifiers_are_read_from_both_sides(text, expected):
     value = read_values(text)[-1]
     assert read_qualifiers(text, value.start, value.end) == Qualifiers(*expected)
+
+
+def test_a_row_about_another_thing_is_weak():
+    table = "Watch | Price | GPS battery\nBrindlo Run | $350 | 24 hours\nQuorva Pace | $200 | 20 hours"
+    assert support("Quorva Pace | 20 hours", table, context="Watch | GPS battery") == "supports"
+    assert support("Brindlo Run | 20 hours", table, context="Watch | GPS battery") == "weak"
