@@ -7,7 +7,7 @@ from dataclasses import asdict
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from db import jobs
+from db import jobs, studies
 from db.database import Database, insert
 from db.tables import derived
 from db.tables.monitor import CodebookScore
@@ -67,10 +67,13 @@ def announce_alarms(session: Session, estimates: Sequence[Estimate]) -> None:
     """Alert once for each series, provider, day and direction.
 
     The fixed chart is left out: its first alarm is the rebasing chart's too, and the later ones only repeat it.
+    So are the codebooks that are no longer in force.
     """
     charts = {measure: pair for pair, measure in ALARM_MEASURES.items() if pair[0] != "fixed"}
+    retired = {f"score:{book.version}" for book in studies.the_study(session).settings.monitor.codebooks[:-1]}
+    alarms = [row for row in estimates if row.measure in charts and row.subject not in retired]
     messages: dict[str, str] = {}
-    for row in sorted((row for row in estimates if row.measure in charts), key=lambda row: row.group):
+    for row in sorted(alarms, key=lambda row: row.group):
         variant, direction = charts[row.measure]
         messages.setdefault(
             f"{row.subject}:{row.surface}:{row.group}:{direction}",

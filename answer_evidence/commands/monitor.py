@@ -78,6 +78,7 @@ def alarms(folder: Path, as_json: bool) -> None:
     found = [
         {"date": finding.alarm.day, "series": series.name, "provider": finding.provider, "chart": finding.variant}
         | {"direction": finding.alarm.direction, "statistic": finding.alarm.statistic, "shift": finding.shift}
+        | {"step": finding.step, "onset": finding.alarm.onset}
         | {"carried_by": finding.carried_by, "explained_by": [entry.text for entry in finding.explained_by]}
         for series in validation.series
         for finding in series.announced

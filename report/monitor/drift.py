@@ -28,15 +28,16 @@ def alarm_table(title: str, findings: Sequence[Finding]) -> Table:
                 wording.day(alarm.day),
                 finding.provider,
                 Cell(points(finding.shift), f"{alarm.direction} from {percent(alarm.reference.mean)}"),
+                Cell(points(finding.step), f"since {wording.day(alarm.onset)}"),
                 ", ".join(f"{question} {points(part)}" for question, part in parts if round(part, 3)),
                 _verdict(finding),
             ]
         )
     note = (
         "The shift is the mean daily value from the end of the reference to the alarm, less the reference's mean, in"
-        " percentage points. A late step is spread over that whole interval."
+        " percentage points. The step counts only the days on which the sum built up."
     )
-    return Table(title, ["Alarm", "Provider", "Shift", "By question", "Register"], rows, note)
+    return Table(title, ["Alarm", "Provider", "Shift", "Step", "By question", "Register"], rows, note)
 
 
 def _verdict(finding: Finding) -> Inline:

@@ -57,16 +57,13 @@ def retest_table(series: Series) -> Table:
     return _by_provider("Test-retest", series, [(STATISTICS[name], name, "") for name in RETEST], note)
 
 
-def retest(series: Series) -> Section:
+def retest(series: Series, questions: pd.DataFrame) -> Section:
     """Test-retest overall and by question."""
+    wordings = dict(zip(questions["question_id"], questions["question"], strict=True))
     keys = dict.fromkeys(key for panel in series.panels for key in panel.categories)
-    questions = _by_provider(
-        "By question", series, [(key, "question_agreement", key) for key in keys][: figures.MOST_QUESTIONS]
-    )
-    return Section(
-        "Test-retest agreement",
-        [retest_table(series), *_notes(series.reliability, RETEST), figures.agreement(series), questions],
-    )
+    by_question = _by_provider("By question", series, [(f"{k}: {wordings[k]}", "question_agreement", k) for k in keys])
+    parts = [retest_table(series), *_notes(series.reliability, RETEST), figures.agreement(series), by_question]
+    return Section("Test-retest agreement", parts)
 
 
 def alpha_table(series: Series) -> Table:
@@ -97,7 +94,10 @@ def _notes(estimates: Sequence[Estimate], measures: Sequence[str]) -> list[Part]
     for of in estimates:
         if of.note and of.measure in measures:
             about.setdefault((of.surface, of.note), []).append(of.group or names[of.measure])
-    lines = [f"{surface} ({'; '.join(what)}). {note}" for (surface, note), what in about.items()]
+    providers: dict[str, list[str]] = {}
+    for (surface, note), what in about.items():
+        providers.setdefault(f"({'; '.join(what)}). {note}", []).append(surface)
+    lines = [f"{', '.join(surfaces)} {note}" for note, surfaces in providers.items()]
     return [Items(lines)] if lines else []
 
 

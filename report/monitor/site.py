@@ -14,7 +14,7 @@ from study.settings.monitor import MonitorSettings
 LATEST = 8
 LIMITS = (
     "An explained alarm coincides with a register entry that fits. That does not prove the entry caused it.",
-    "Ten days give only a rough standard deviation, so a chart raises false alarms more often than its textbook rate.",
+    "A short reference gives only a rough standard deviation, so false alarms are common.",
     "A codebook matches phrases. It misses a fact in other words, and cannot judge a claim that it does not list.",
     "A provider can change its model or its search without changing the label.",
     "Providers are never pooled: a mean over them would move whenever one is missing.",
@@ -40,7 +40,7 @@ def contribute(data: ReportData) -> Contribution:
         *([Section("Effects", list(drift.effect_tables(leading)))] if monitor.effects else []),
         *([instrument.thresholds(validation)] if monitor.thresholds else []),
         instrument.coverage(validation),
-        instrument.retest(leading),
+        instrument.retest(leading, data.view("questions")),
         instrument.consistency(leading),
         *anchors,
     ]
@@ -58,11 +58,11 @@ def _lead(series: Series, validation: Validation) -> Lead:
     if findings:
         explained = sum(bool(finding.explained_by) for finding in findings)
         finding = (
-            f"The level shifted {wording.counted(len(findings), 'time')} in {span}."
+            f"The drift chart raised {wording.counted(len(findings), 'alarm')} in {span}."
             f" The register explains {explained} and leaves {len(findings) - explained} unexplained."
         )
     elif len(uncharted) < len(series.panels):
-        finding = f"The chart shows no shift in {span}."
+        finding = f"The drift chart raised no alarm in {span}."
     else:
         finding = f"After {span}, no provider has enough complete days that vary to test for a shift."
     gaps = sum(day.is_gap for own in validation.days.values() for day in own)

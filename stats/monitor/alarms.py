@@ -27,6 +27,8 @@ class Finding:
     """Each question's part of the shift, those in the alarm's direction first."""
     carried_by: tuple[str, ...]
     explained_by: tuple[Entry, ...]
+    step: float
+    """The shift over only the days on which the sum built up."""
 
     @property
     def shift(self) -> float:
@@ -48,7 +50,10 @@ def _finding(provider: str, variant: Variant, alarm: Alarm, table: pd.DataFrame,
     first, last = alarm.reference.first, alarm.reference.last
     reference = table[(table.index >= first) & (table.index <= last)]
     interval = table[(table.index > last) & (table.index <= alarm.day)]
+    run, level = interval[interval.index >= alarm.onset], reference.mean().sum()
     sign = 1 if alarm.direction == "up" else -1
+    if sign * (interval.mean().sum() - level) <= 0:
+        interval = run  # Quiet weeks have outweighed a late step, and would give a fall the parts of a rise.
     parts = dict(zip(table.columns, (interval.mean() - reference.mean()).round(12).tolist(), strict=True))
     ordered = dict(sorted(parts.items(), key=lambda part: -sign * part[1]))
     carried_by = tuple(question for question, part in ordered.items() if sign * part > 0)[:CARRYING]
@@ -62,7 +67,7 @@ def _finding(provider: str, variant: Variant, alarm: Alarm, table: pd.DataFrame,
         and (not entry.questions or set(carried_by) <= set(entry.questions))
     )
     days = tuple(reference.index), tuple(interval.index)
-    return Finding(provider, variant, alarm, *days, ordered, carried_by, explaining)
+    return Finding(provider, variant, alarm, *days, ordered, carried_by, explaining, float(run.mean().sum() - level))
 
 
 def model_changes_detected(panel: Panel, rolling: Chart, register: Sequence[Entry], within: int) -> Estimate:

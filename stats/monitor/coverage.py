@@ -9,7 +9,7 @@ from stats.monitor.panel import Panel
 from study.collection import STOPPED
 from study.estimates import Estimate
 from study.register import Entry, Kind
-from study.schedule import Schedule
+from study.schedule import DAY, Schedule
 
 
 class State(StrEnum):
@@ -43,6 +43,8 @@ def calendar(panel: Panel, schedule: Schedule, through: date) -> list[Day]:
     first = min(first for first, _ in panel.service.values())
     tried = panel.cells[panel.cells["status"] != ""]
     stopped = set(tried.loc[tried["status"].isin(STOPPED), "day"])
+    # A probe goes first, so it can be the one to meet the quota that then costs the whole day.
+    stopped |= {day + DAY for day in panel.probes.loc[panel.probes["status"].isin(STOPPED), "day"]}
     asked, complete = set(tried["day"]), set(panel.complete_days)
 
     def state(day: date) -> State:

@@ -36,8 +36,7 @@ def effects(
     uncaused = [
         finding
         for finding in findings
-        if not finding.explained_by
-        and (finding.alarm.day < effect.window[0] or finding.reference_days[0] > effect.window[1])
+        if not finding.explained_by and (finding.alarm.day < effect.window[0] or finding.alarm.onset > effect.window[1])
     ]
     results = []
     for group in dict.fromkeys(group for panel in panels for group in panel.groups):

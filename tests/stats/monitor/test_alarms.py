@@ -21,6 +21,13 @@ def test_an_alarms_shift_is_the_sum_of_the_questions_parts():
     assert (finding.shift, finding.carried_by) == (pytest.approx(-1.18 / 9), ("d1", "d2"))
 
 
+def test_a_late_fall_is_not_shown_as_the_rise_of_the_weeks_before_it():
+    (finding,) = rebased(validation(rows(steady(10) + steady(60, d2=0.52) + steady(1, d1=0.1))))
+    assert (finding.alarm.direction, finding.carried_by) == ("down", ("d1",))
+    assert finding.shift == pytest.approx(finding.step)
+    assert finding.step < 0
+
+
 @pytest.mark.parametrize(
     ("entry", "explains"),
     [

@@ -79,6 +79,11 @@ def test_only_a_quota_or_a_cause_explains_a_gap(entry, left):
     assert [gap.day for gap in validation(GAPS, [entry]).unexplained_days] == [day(number) for number in left]
 
 
+def test_a_quota_that_the_probe_met_explains_the_day_on_which_it_was_asked():
+    probe = rows([(None,) * 3], probe=True, status="limited")
+    assert [gap.day for gap in validation(rows([FULL, None, None, FULL]) + probe).unexplained_days] == [day(2)]
+
+
 def test_a_changed_model_label_begins_on_the_last_day_of_the_old_one():
     record = rows([FULL] * 2, model="m1") + rows([FULL], first=2) + rows([FULL], first=3, model="m2")
     (entry,) = validation(record).register
