@@ -145,6 +145,8 @@ def _is_in_a_name(written: str, around: _Neighbours) -> bool:
         return False
     if lower in words.NUMBERED_BRANDS or (around.measure and around.following in words.NOT_NOUNS):
         return True
+    if around.following in words.VERBS and not lower.endswith("ly"):  # It ends the subject: "Set 3 costs $31".
+        return True
     if around.lead in _OPENS_SENTENCE and (word.istitle() or lower in words.OPENERS):
         is_common = lower in words.OPENERS or lower in FUNCTION_WORDS or lower.endswith(("ly", "ing", "ed"))
         return not (is_common or around.plural_follows or around.measure)

@@ -3,7 +3,7 @@
 from nlp.words import FUNCTION_WORDS, word_set
 
 ABBREVIATED_LABELS = word_set("no fig vol p pp v ch sec art")
-ALSO_NOUNS = word_set("week day year page game model item question option rule part type group form number no")
+ALSO_NOUNS = word_set("plan week day year page game model item question option rule part type group form number no")
 """Labels that may instead end a phrase: "each year 40 schools close"."""
 LABELS = ABBREVIATED_LABELS | ALSO_NOUNS
 LABELS |= word_set("""
@@ -16,21 +16,22 @@ STOCK_INDICES = word_set("s&p ftse nikkei nasdaq russell stoxx dax cac asx tsx c
 WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
 
 OPENERS = word_set("""
-    get add use take save earn buy pay allow expect need choose try wait spend give make keep bake cook mix cut set run
-    walk drink eat aim plan budget include leave hold apply repeat store boil place stir whisk pour combine includes
-    offers supports provides features has holds weighs lasts takes costs covers allows requires needs contains gives
-    delivers serves seats fits sleeps measures uses adds earns gets scores ranks age ages size sizes max maximum min
-    minimum total average today free first last next limit rating score index population capacity weight height width
-    length users projects price cost rate count
+    get add use take save earn buy pay allow expect need choose try wait spend give make keep bake cook mix cut set
+    run walk drink eat aim plan budget include leave hold apply repeat store boil place stir whisk pour combine
+    includes offers supports provides features has holds weighs lasts takes costs covers allows requires needs
+    contains gives delivers serves seats fits sleeps measures uses adds earns gets scores ranks age ages size sizes
+    max maximum min minimum total average today free first last next limit rating score index population capacity
+    weight height width length users projects price cost rate count
 """)
 """Words that are capitalised only because they open a sentence."""
 
-NOT_NOUNS = FUNCTION_WORDS | word_set("""
-    costs offers provides includes features supports comes starts runs uses delivers gives makes takes brings boasts
-    remains stands sells retails goes gets adds lets allows requires works looks feels sounds seems lasts weighs keeps
-    packs combines excels improves lacks needs means fits sits ranks beats wins shines represents shows says focuses
-    tracks handles performs continues ships charges rises falls series news today separately
+VERBS = word_set("""
+    is was has costs offers provides includes features supports comes starts runs uses delivers gives makes takes
+    brings boasts remains stands sells retails goes gets adds lets allows requires works looks feels sounds seems
+    lasts weighs keeps packs combines excels improves lacks needs means fits sits ranks beats wins shines represents
+    shows says focuses tracks handles performs continues ships charges rises falls
 """)
+NOT_NOUNS = FUNCTION_WORDS | VERBS | word_set("series news today separately")
 HYPHENED_TO_AMOUNTS = word_set("sub under over mid minus to plus")
 BEFORE_AMOUNTS = word_set("over about around nearly than approximately roughly")
 TIME_MEASURES = word_set("second minute hour day week month year decade century")

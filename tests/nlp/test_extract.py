@@ -60,6 +60,7 @@ def test_dates_and_times_are_not(sentence):
     A 4K TV, 5G data, 1080p video, a 2-in-1 from 3M, a 401(k), COVID-19.
     A No.19 hit, a 50/50 split, a 15-8-0 record, the ftse 100.
     The Omen Max 16 beats a Capital One card.
+    Plan 3 costs more than Option 2. Set 4 is Tier 1.
     See step 2, Form 12-A, No. 1, #3, version 4.1, stages 1 and 2, and the top 10.
 """)
 def test_numbers_in_names_and_labels_are_not(sentence):
