@@ -20,6 +20,7 @@ from study.register import Entry, Kind, Shift
 from study.series import read_series
 
 if TYPE_CHECKING:
+    from stats.monitor.alarms import Finding
     from stats.monitor.validation import Validation
 
 _DAY = click.DateTime(["%Y-%m-%d"])
@@ -60,8 +61,8 @@ def register(folder: Path, as_json: bool) -> None:
         terminal.print_json({"entries": list(map(asdict, validation.register)), "unexplained_days": gaps})
         return
     out = terminal.console()
-    rows = [[e.number, e.days, e.kind, ", ".join(e.providers) or "all", e.shift, e.text] for e in validation.register]
-    out.print(terminal.table(["No.", "Days", "Kind", "Provider", "Shift", "Entry"], rows) if rows else "No entries.")
+    rows = [[entry.number, entry.days, entry.shift, _described(entry)] for entry in validation.register]
+    out.print(terminal.table(["No.", "Days", "Shift", "Entry"], rows) if rows else "No entries.")
     for provider in validation.days:
         if days := [str(gap.day) for gap in validation.unexplained_days if gap.provider == provider]:
             out.print(terminal.text(f"Without an explanation at {provider}: {', '.join(days)}"))
@@ -88,13 +89,22 @@ def alarms(folder: Path, as_json: bool) -> None:
         return
     for series in validation.series:
         rows = [
-            [str(f.alarm.day), f.provider, f.variant, f"{100 * f.shift:+.1f}", ", ".join(f.carried_by), f.explanation]
+            [str(f.alarm.day), f.provider, f.variant, f"{100 * f.shift:+.1f}", " ".join(f.carried_by), _causes(f)]
             for f in series.announced
         ]
-        headers = ["Day", "Provider", "Chart", "Points", "Carried by", "Explanation"]
+        headers = ["Day", "Provider", "Chart", "Points", "Carried by", "Explained by"]
         notes = sorted({chart.note for chart in series.charts.values() if chart.note})
         quiet = terminal.text(" ".join([f"{series.name}: no alarm.", *notes]))
         terminal.console().print(terminal.table(headers, rows, series.name) if rows else quiet)
+
+
+def _described(entry: Entry) -> str:
+    return f"{', '.join([*(entry.providers or ['All']), *entry.questions])}: {entry.text}"
+
+
+def _causes(finding: "Finding") -> str:
+    names = (f"no. {entry.number}" if entry.number else entry.kind.replace("_", " ") for entry in finding.explained_by)
+    return ", ".join(names) or "nothing"
 
 
 def _add_entry_command(kind: Kind, shift: Shift, summary: str) -> None:
