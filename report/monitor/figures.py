@@ -64,14 +64,14 @@ def daily_values(series: Series, validation: Validation) -> Plot:
 
 
 def cusum_charts(series: Series, provider: str, h: float) -> Plot:
-    """The two sums of each of a provider's three charts."""
+    """The two sums of each of a provider's three charts. The lines break while a reference is taken."""
+    days = next(list(panel.daily()) for panel in series.panels if panel.provider == provider)
 
     def draw(panels: list["Axes"]) -> None:
         for axes, variant in zip(panels, VARIANTS, strict=True):
-            points = series.charts[provider, variant].points
-            days = _dates([point.day for point in points])
-            axes.plot(days, [point.upper for point in points], label="Upper sum")
-            axes.plot(days, [-point.lower for point in points], label="Lower sum")
+            sums = {point.day: (point.upper, -point.lower) for point in series.charts[provider, variant].points}
+            lines = [sums.get(day, (np.nan, np.nan)) for day in days]
+            axes.plot(_dates(days), lines, label=["Upper sum", "Lower sum"])
             for limit in (h, -h):
                 axes.axhline(limit, color=INK, linestyle=":", linewidth=1, label="Alarm limit")
             axes.set(title=f"{variant.capitalize()} reference", ylabel="Standard deviations")

@@ -118,7 +118,10 @@ def test_a_series_without_its_settings_is_refused_before_anything_is_asked(tmp_p
     assert at(1, 6, code=2) == 0
 
 
-def test_the_template_runs_as_it_is_written(tmp_path, at):
+def test_the_template_runs_as_it_is_written_and_reports_a_first_day_with_a_provider_down(tmp_path, at, apis):
     evidence("init", tmp_path, "--template", "monitor")
-    assert at(1, 6) == 24
-    assert len(view(tmp_path, "scores")) == 24
+    apis.script = lambda prompt: Fault.QUOTA if prompt.engine == "gemini-api" else Answer("Example Brand is in Tartu.")
+    assert at(1, 6) == 17
+    assert list(view(tmp_path, "scores")["score"]) == [2] * 16
+    at(1, 7, "report")
+    assert "no provider has enough complete days" in (tmp_path / "report/index.html").read_text(encoding="utf-8")
