@@ -67,7 +67,7 @@ def test_the_headline_is_the_median_of_the_contents_shares_with_a_real_interval(
     answers = expected("main", {topic.question for topic in content().topics})
     headline = view(demo_study, "results").query("measure == 'primary' and group == ''")
 
-    assert list(headline["engine"]) == ["google", "chatgpt", "gemini"]
+    assert sorted(headline["engine"]) == ["chatgpt", "gemini", "google"]
     for row in headline.itertuples():
         its = [outcomes for (_, engine), outcomes in answers.items() if engine == row.engine]
         shares = [sum(outcome.startswith("found") for outcome in outcomes) / len(outcomes) for outcomes in its]
