@@ -105,7 +105,7 @@ class _Loop:
         return self.outlook if done else None
 
     def _round(self) -> tuple[bool, bool]:
-        """Plan and send. Says whether changes were found, and whether the errand is done."""
+        """Plan and send. Says whether another round should follow at once, and whether the errand is done."""
         with self.opened.database.planning() as session:
             if self.errand.offline:
                 forgo_fetching(session)
@@ -115,6 +115,7 @@ class _Loop:
             planner.add_statistics(session, eager=not self._asks_again(session))
             messages = dispatch.take_due(session, self.errand.reach) if self.outbox else []
             done = not more and self._is_done(session)
+            more = more and not dispatch.is_stocked(session)
         if self.outbox:
             self.outbox.send(messages)
         return more, done

@@ -79,7 +79,10 @@ def main(small: int = 1_000, large: int = 10_000) -> None:
             f" peak {run.peak_bytes / 1e6:.0f} MB, database {run.database_bytes / 1e6:.0f} MB"
         )
     ratio, bar = runs[1].seconds / runs[0].seconds, MOST_GROWTH * large / small
-    print(f"{large / small:g} times the answers took {ratio:.1f} times as long (bar: {bar:g} times, and 1 GB).")
+    print(
+        f"{large / small:g} times the answers took {ratio:.1f} times as long, and"
+        f" {runs[1].processor_seconds / runs[0].processor_seconds:.1f} times the processor time (bar: {bar:g})."
+    )
     sys.exit(ratio > bar or max(run.peak_bytes for run in runs) > MOST_BYTES)
 
 

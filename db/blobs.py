@@ -3,11 +3,13 @@
 import hashlib
 import zlib
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from db.database import insert
 from db.tables.raw import Blob
+
+_PACKED = select(Blob.packed).where(Blob.sha256 == bindparam("sha256"))
 
 
 def name_hash(*parts: object) -> str:
@@ -30,4 +32,9 @@ def put_if_any(session: Session, data: bytes | None) -> str | None:
 
 def get(session: Session, sha256: str) -> bytes:
     """The bytes that have this hash."""
-    return zlib.decompress(session.execute(select(Blob.packed).where(Blob.sha256 == sha256)).scalar_one())
+    return unpack(session.connection().execute(_PACKED, {"sha256": sha256}).scalar_one())
+
+
+def unpack(packed: bytes) -> bytes:
+    """The bytes of a blob that a query has joined."""
+    return zlib.decompress(packed)

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session
 
 from db import blobs, clock, jobs
 from db.database import insert
-from db.tables import derived
-from db.tables.raw import Fetch, Page
+from db.tables.derived import PageText as StoredText
+from db.tables.raw import Blob, Fetch, Page
 from study.pages import Fetched, FetchMode, PageText
 from study.text import storable
 
@@ -20,6 +20,19 @@ Snapshots = Sequence[tuple[datetime, Fetched]]
 OFFLINE = "offline"
 """The scope of pages that are never fetched."""
 NOT_SUPPLIED = Fetched(FetchMode.SUPPLIED, failure="not supplied, and not fetched (offline)")
+
+# Built once: the check and the chance baseline run it for every page.
+_READABLE = (
+    select(Fetch.page_id, Blob.packed, StoredText.charset, StoredText.language, StoredText.title, StoredText.soft_404)
+    .join(StoredText, StoredText.fetch_id == Fetch.id)
+    .join(Blob, Blob.sha256 == StoredText.text_sha256)
+    .where(
+        Fetch.page_id.in_(bindparam("page_ids")),
+        StoredText.analysis_id == bindparam("analysis_id"),
+        StoredText.readable,
+    )
+    .order_by(Fetch.mode)
+)
 
 
 def pages_for(session: Session, places: Iterable[Place]) -> tuple[dict[Place, int], list[Place]]:
@@ -59,7 +72,7 @@ def settle_pages(session: Session, snapshots: Mapping[int, Snapshots]) -> None:
 
 def unread_snapshots(session: Session, analysis_id: int, page_ids: Iterable[int]) -> list[Fetch]:
     """The snapshots of these pages from which the analysis has no text yet."""
-    read = select(derived.PageText).filter_by(fetch_id=Fetch.id, analysis_id=analysis_id).exists()
+    read = select(StoredText).filter_by(fetch_id=Fetch.id, analysis_id=analysis_id).exists()
     return list(session.scalars(select(Fetch).where(Fetch.page_id.in_(list(page_ids)), ~read).order_by(Fetch.id)))
 
 
@@ -74,22 +87,13 @@ def save_text(session: Session, analysis_id: int, fetch_id: int, page: PageText)
     row = {name: getattr(page, name) for name in ("readable", "reason", "charset", "language", "title", "soft_404")}
     row |= {"analysis_id": analysis_id, "fetch_id": fetch_id, "characters": len(page.text)}
     row["text_sha256"] = blobs.put(session, storable(page.text).encode())
-    session.connection().execute(insert(session, derived.PageText).on_conflict_do_nothing(), row)
+    session.connection().execute(insert(session, StoredText).on_conflict_do_nothing(), row)
 
 
 def readable_texts(session: Session, analysis_id: int, page_ids: Iterable[int]) -> dict[int, tuple[PageText, ...]]:
     """The readable texts of each page that has any, plain before rendered."""
-    rows = session.execute(
-        select(Fetch.page_id, derived.PageText)
-        .join(derived.PageText, derived.PageText.fetch_id == Fetch.id)
-        .where(
-            Fetch.page_id.in_(list(page_ids)), derived.PageText.analysis_id == analysis_id, derived.PageText.readable
-        )
-        .order_by(Fetch.mode)
-    )
     texts: dict[int, tuple[PageText, ...]] = {}
-    for page_id, row in rows.all():
-        text = blobs.get(session, row.text_sha256).decode()
-        page = PageText(text, True, None, row.charset, row.language, row.title, row.soft_404)
-        texts[page_id] = (*texts.get(page_id, ()), page)
+    wanted = {"analysis_id": analysis_id, "page_ids": list(page_ids)}
+    for page_id, packed, *facts in session.connection().execute(_READABLE, wanted).all():
+        texts[page_id] = (*texts.get(page_id, ()), PageText(blobs.unpack(packed).decode(), True, None, *facts))
     return texts

@@ -19,6 +19,7 @@ QUEUES = (
 )
 WINDOW = 64
 """The most ids that a queue holds. The backlog stays in the database, where it is safe and can be counted."""
+LOW_STOCK = WINDOW // 4
 LOOK_AHEAD = 8 * WINDOW
 
 Message = tuple[str, int]
@@ -64,6 +65,12 @@ def take_due(session: Session, *which: ColumnElement[bool]) -> list[Message]:
         chosen = update(Job).where(Job.id.in_([job_id for _, job_id in messages]), Job.state == JobState.READY)
         session.connection().execute(chosen.values(state=JobState.SENT, sent_at=now))
     return messages
+
+
+def is_stocked(session: Session) -> bool:
+    """Whether the default queue holds enough ids that planning can wait, and then do more in one round."""
+    sent = select(func.count()).where(Job.state == JobState.SENT, Job.queue == jobs.DEFAULT)
+    return session.execute(sent).scalar_one() >= LOW_STOCK
 
 
 def recover(session: Session, empty_queues: list[str], patience: float) -> None:

@@ -12,7 +12,7 @@ from sqlalchemy import update
 
 from db import jobs
 from db.tables.work import Job, JobState
-from producer.dispatch import QUEUES, Message
+from producer.dispatch import LOW_STOCK, QUEUES, Message
 from worker.runner import run_job
 from worker.station import Station
 
@@ -27,7 +27,7 @@ class LocalPool:
     def __init__(self, station: Station) -> None:
         self.station = station
         self.progress = threading.Event()
-        """Set after each job, to wake whoever plans."""
+        """Set after a job that leaves its queue nearly empty, to wake whoever plans."""
         self._queues = {queue: SimpleQueue[int | None]() for queue in QUEUES}
         sizes = {jobs.FETCH: station.machine.fetch_threads, jobs.DEFAULT: DEFAULT_THREADS}
         self._threads = [
@@ -61,7 +61,8 @@ class LocalPool:
                 run_job(self.station, job_id)
             except Exception:
                 log.exception("Job %d could not be recorded", job_id)
-            self.progress.set()
+            if self._queues[queue].qsize() < LOW_STOCK:
+                self.progress.set()
 
 
 @contextmanager
