@@ -41,7 +41,7 @@ instrument, to the readability limits or to a selector has every saved answer re
 ENVIRONMENT = """# Environment variables
 
 These describe the machine. None is stored in the study or published. The keys of the engines' APIs are listed with
-[the APIs](apis.md).
+[the APIs](apis.md), and `KNOWLEDGE_GRAPH_API_KEY` with [monitoring](../how-to/monitor.md).
 """
 TABLES = """# The tables
 
