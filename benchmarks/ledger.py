@@ -53,7 +53,7 @@ def grades(statements: dict[int, tuple[str, dict[str, Any]]]) -> dict[int, str]:
         for number, (sentence, row) in statements.items():
             url = f"https://source-{number}.example/"
             # The number keeps the rows apart, so that no statement is graded on another's passage.
-            line = {"engine": f"row-{number}", "question": f"{row['question']} #{number}", "answer": f"{sentence} [1]"}
+            line = {"engine": "any", "question": f"{row['question']} #{number}", "answer": f"{sentence} [1]"}
             lines.append(json.dumps(line | {"sources": [url], "pages": {url: row["evidence"] + PADDING}}))
         Path(folder, "answers.jsonl").write_text("\n".join(lines), encoding="utf-8")
         for command in ("init --template ledger", "import answers.jsonl --offline", "export claims"):
@@ -61,7 +61,7 @@ def grades(statements: dict[int, tuple[str, dict[str, Any]]]) -> dict[int, str]:
             printed = subprocess.run(evidence, cwd=folder, check=True, capture_output=True).stdout
     found = defaultdict(set)
     for claim in csv.DictReader(io.StringIO(printed.decode("utf-8-sig"))):
-        found[int(_NUMBER.findall(claim["engines"])[0])].add(claim["grade"])
+        found[int(claim["question"].rpartition("#")[2])].add(claim["grade"])
     return {
         number: "wrong" if "wrong" in found[number] else "verified" if found[number] == {"verified"} else "other"
         for number in statements

@@ -10,8 +10,8 @@ import click
 
 from answer_evidence import ending, foreground, terminal
 from answer_evidence.opening import Opened, open_study, study_option
-from db import studies
 from db.ledger import readings, runs
+from producer.adoption import adopt
 from producer.outlook import Outlook
 from producer.templates import ledger
 from study.claims import FLAT_CONTRADICTION, Grade
@@ -36,11 +36,10 @@ def command() -> None:
 
 
 @contextmanager
-def _open(folder: Path, *, drawing: bool = False) -> Iterator[Opened]:
+def _open(folder: Path) -> Iterator[Opened]:
     with open_study(folder) as opened:
         if opened.settings.template != "ledger":
             raise BadInput("This is not a claim ledger. `evidence init DIR --template ledger` starts one.")
-    with open_study(folder, drawing=drawing) as opened:
         yield opened
 
 
@@ -72,9 +71,10 @@ def approve(folder: Path, yes: bool, again: bool) -> None:
 
     An edit to the questions, the engines or the brief withdraws the approval.
     """
-    with _open(folder, drawing=True) as opened:
-        with opened.database.reading() as session:
-            brief, hold = ledger.brief_of(session), ledger.TEMPLATE.hold(session, studies.the_study(session))
+    with _open(folder) as opened:
+        with opened.database.planning() as session:
+            hold = ledger.TEMPLATE.hold(session, adopt(session, folder, drawing=True))
+            brief = ledger.brief_of(session)
         click.echo(printable(brief))
         if hold is None and not again:
             terminal.say("This brief is approved already. `evidence run` goes on; --again starts a new run of it.")

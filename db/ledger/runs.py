@@ -8,13 +8,13 @@ from sqlalchemy.orm import Session
 from db import blobs, clock, pages, studies
 from db.tables import ledger
 from db.tables.derived import Answer, Citation
-from db.tables.plan import Question, Surface
+from db.tables.plan import Manifest, Question, Surface
 from db.tables.raw import Attempt, Page
 from db.views.ledger import ASKINGS
 from fetch.address import normalise
 from study.answers import AnswerStatus
 from study.claims import IMPORTED_RUN, LIVE_TEST
-from study.collection import Route
+from study.collection import AttemptStatus, Route
 from study.errors import BadInput
 from study.pages import Fetched
 
@@ -74,9 +74,9 @@ def count_inputs(session: Session, analysis_id: int) -> int:
     inputs = (
         answers,
         answers.where(Answer.checked),
-        select(Attempt.id).where(Attempt.ended_at.is_not(None)),
+        select(Attempt.id).where(Attempt.status != AttemptStatus.OPEN),
         select(Page.id).where(Page.settled_at.is_not(None)),
-        *map(select, (ledger.Round, ledger.Supply, ledger.SecondReading, ledger.Ruling)),
+        *map(select, (Manifest, ledger.Round, ledger.Supply, ledger.SecondReading, ledger.Ruling)),
     )
     return sum(session.scalar(select(func.count()).select_from(query.subquery())) or 0 for query in inputs)
 

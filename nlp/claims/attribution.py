@@ -19,7 +19,7 @@ def other_name(spots: Sequence[Spot]) -> Finding | None:
     for name in spots[0].statement.names:
         for spot in () if any(_gives_to(spot, name) for spot in spots) else spots:
             other = _in_place_of(spot, name)
-            if other and other.text in spot.quote and _same_event(spot, name):
+            if other and other.text in spot.quote and _same_event(spot, name, other):
                 reason = f"The page gives {spot.written} to {other.text}, not to {name.text}."
                 return Finding(Grade.WRONG, reason, spot.quote, spot.fit)
     return None
@@ -66,12 +66,13 @@ def _role(text: str, name: Name) -> str | None:
     return before and (before[1] if before[1] in ("to", "by") else stem(before[1]))
 
 
-def _same_event(spot: Spot, name: Name) -> bool:
+def _same_event(spot: Spot, name: Name, other: Name) -> bool:
     """Two firms can charge one price, so a figure alone does not make two passages speak of the same thing."""
     statement, figure = spot.statement, spot.part.figure
     is_large = abs(figure.values[0]) >= 100_000
     if figure.unit is None or spot.other_terms or not spot.same_time or not (is_large or len(statement.names) > 1):
         return False
     rest = set(statement.weights) - set(stems(name.text))
-    both_receive = is_large and all(map(RECEIVES.search, (statement.text, spot.clause)))
+    goes_to_other = RECEIVES.search(spot.clause) or _role(spot.clause, other) == "to"
+    both_receive = is_large and bool(goes_to_other and RECEIVES.search(statement.text))
     return both_receive or 2 * len(rest & set(stems(spot.clause))) >= len(rest) > 0

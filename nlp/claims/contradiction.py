@@ -23,7 +23,7 @@ from study.figures import Support
 FIT = 0.45
 """How closely a passage must follow the claim's words before its figure can overrule the claim's."""
 MARGIN = 0.2
-"""By how much it must fit better than any passage that has the claim's own figure."""
+"""Passages whose fits differ by less are taken to fit equally well."""
 _MOST_RIVALS = 30
 _WINDOW = 150
 _ABOUT = re.compile(r"(?:\b(?:about|around|roughly|approximately|nearly|almost|some|estimated|close to) |~ ?)\Z", re.I)
@@ -57,11 +57,13 @@ def is_hedged(part: Claim, statement: Statement) -> bool:
 
 def other_figure(candidates: Sequence[Spot], own: Spot | None) -> Finding | None:
     """The page gives another figure for the same thing. `own` is the best passage with the claim's figure."""
-    if not candidates or (best := candidates[0]).fit < max(FIT, own.fit + MARGIN if own else 0):
+    if not candidates or (best := candidates[0]).fit < FIT:
+        return None
+    if own and not (own.other_terms or names_another(own) or _is_outweighed(own, best)):
         return None
     if any(_is_compatible(spot) for spot in candidates if spot.fit > best.fit - MARGIN):
         return None
-    if best.support is Support.COINCIDENTAL or not _same_matter(best) or (own and not _displaced(own)):
+    if best.support is Support.COINCIDENTAL or not _same_matter(best):
         return None
     reason = f"The page gives {best.written}, not {best.part.figure.text}."
     return Finding(Grade.WRONG, reason, best.quote, best.fit)
@@ -103,6 +105,6 @@ def _same_matter(spot: Spot) -> bool:
     return named and spot.same_time and not names_another(spot) and not spot.denies
 
 
-def _displaced(own: Spot) -> bool:
-    """Whether the claim's figure, though on the page, plainly belongs to something else there."""
-    return own.support is Support.COINCIDENTAL or own.other_terms or names_another(own)
+def _is_outweighed(own: Spot, rival: Spot) -> bool:
+    """Whether the claim's figure is on the page only by chance."""
+    return own.support is Support.COINCIDENTAL and rival.fit >= own.fit + MARGIN

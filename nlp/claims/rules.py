@@ -10,7 +10,7 @@ from study.claims import Finding, Grade
 from study.figures import Support
 from study.pages import CitedPage
 
-VERIFIED_COVERAGE, PARTLY_COVERAGE = 0.55, 0.3
+VERIFIED_COVERAGE, PARTLY_COVERAGE = 0.6, 0.3
 """The share of a claim's wording that must stand around its figures."""
 _MOST_PLACES = 60
 SILENT = Finding(Grade.UNCONFIRMED, "The page does not give the claim's figure for this matter.")
@@ -44,7 +44,7 @@ def _read(statement: Statement, index: PageIndex, range_characters: int) -> Find
                 doubts.append(f"gives {spot.written}, which the claim rounds")
         else:
             doubts.append(f"does not give {part.figure.text}")
-    found = [spot for spot in found if not attribution.names_another(spot) or spot.coverage >= VERIFIED_COVERAGE]
+    found = [spot for spot in found if not attribution.names_another(spot)]
     if not found or max(spot.coverage for spot in found) < PARTLY_COVERAGE:
         return SILENT
     best = max(found, key=lambda spot: spot.fit)
@@ -70,12 +70,12 @@ def _doubts(statement: Statement, found: list[Spot]) -> list[str]:
     for spot in found:
         if spot.other_terms or (spot.qualifiers.bound and not spot.part.qualifiers.bound and _is_single(spot)):
             doubts.append(f"gives {spot.written} on other terms")
-        if attribution.names_another(spot):
-            doubts.append(f"gives {spot.written} beside another name")
         if not spot.same_time:
             doubts.append(f"gives {spot.written} for another year")
         if spot.denies:
             doubts.append("only one of the two is a denial")
+        if spot.other_direction:
+            doubts.append("has the figure moving the other way")
     if len(found) < len(statement.parts) or max(spot.coverage for spot in found) < VERIFIED_COVERAGE:
         doubts.append("does not say the rest of the claim")
     return doubts

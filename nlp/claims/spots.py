@@ -18,6 +18,10 @@ from study.figures import Support
 _CLAUSE_REACH, _PHRASE = 220, 80
 _BESIDE, _BESIDE_ON_PAGE = 2, 4
 """How many words on each side of a figure are compared."""
+_MOVE = re.compile(
+    r"\b(?:(?P<rise>ris\w+|rose|grew|grow\w*|increas\w+|gain\w*|up)"
+    r"|(?P<fall>fell|fall\w*|drop\w*|declin\w+|decreas\w+|shr[aiu]nk\w*|down))(?: by| of)? \Z"
+)
 _NUMBER = re.compile(r"\d[\d,.]*\d|\d")
 
 
@@ -66,6 +70,13 @@ class Spot:
         """False if the claim and the passage both name years, and share none."""
         ours, theirs = self.statement.years, years_in(self.clause)
         return not (ours and theirs) or not ours.isdisjoint(theirs)
+
+    @property
+    def other_direction(self) -> bool:
+        """Whether one of the claim and the page leads up to the figure with a rise, and the other with a fall."""
+        leads = (self.statement.text[: self.part.figure.start], self.index.text[self._left : self.start])
+        moves = [_MOVE.search(lead[-_PHRASE:]) for lead in leads]
+        return {move.lastgroup for move in moves if move} == {"rise", "fall"}
 
     @property
     def denies(self) -> bool:

@@ -36,6 +36,8 @@ GAPS_A_QUESTION, GAP_CHARACTERS = 10, 300
 class Ledger(Template):
     """Nothing is asked unless the study gives the very brief that was approved last."""
 
+    open_ended = True
+
     def frame(self, folder: Path, settings: Settings) -> tuple[frames.Frame, bytes]:
         """The questions as they are sent: each with the brief after it."""
         plain, _ = super().frame(folder, settings)
@@ -151,7 +153,7 @@ def _ask(session: Session, run: Run, number: int, questions: Sequence[Question],
     scope = run_name(run.number)
     name = {LIVE_TEST: f"{scope}-test", FIRST_ROUND: scope}.get(number, f"{scope}-round-{number}")
     planned = select(Asking.surface_id, Asking.question_id).join(Wave).where(Wave.name == name)
-    if {(s.id, q.id) for s in surfaces for q in questions} <= set(session.execute(planned).tuples()):
+    if {(s.id, q.id) for s in surfaces for q in questions} <= set(map(tuple, session.execute(planned))):
         return
     settings, kind = studies.the_study(session).settings, WaveKind.PROBE if number == LIVE_TEST else WaveKind.MAIN
     wave = add_wave(session, settings, name, kind, questions, surfaces=surfaces, page_scope=scope)
