@@ -13,14 +13,14 @@ from dateutil import parser as dates
 
 from study.errors import BadInput
 from study.grids import grids, read_bytes
-from study.tables import NoHeader, Row, Table, column_name, parse_table, table_under
+from study.tables import HEADER_WITHIN, NoHeader, Row, Table, column_name, parse_table, table_under
 
 MAX_VALUE = 1e100
 
 _DATE = {"date": ("day", "dates", "datum", "timestamp", "datetime", "time", "week", "month", "ds")}
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?"}
 _WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
-_SUMMARY = re.compile(r"(grand )?total|sum\b|average|mean\b", re.IGNORECASE)
+_NO_DAY = re.compile(r"(grand )?total|sum\b|average|mean\b|(source|note)s?:|# ", re.IGNORECASE)
 _TIME = r"(?:[T ,]+\d{1,2}:\d\d.*)?"
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)(?:[-/.](\d\d?))?" + _TIME)
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)" + _TIME)
@@ -57,13 +57,30 @@ def read_series(path: Path, column: str | None = None) -> Series:
 def _table(data: bytes, name: str, column: str | None) -> Table:
     try:
         table = parse_table(data, name, _DATE, [column_name(column or "value")])
-        return replace(table, rows=tuple(row for row in table.rows if not _SUMMARY.match(row["date"])))
     except NoHeader:
-        for grid in grids(data, name):
-            first = grid.lines[0].cells if grid.lines else ()
-            if len(first) == 2 and (_YEAR_FIRST.fullmatch(first[0]) or _YEAR_LAST.fullmatch(first[0])):
-                return table_under(grid, -1, ["date", "value"], name)
-        raise
+        if (found := _dates_first(data, name)) is None:
+            raise
+        table = found
+    return replace(table, rows=tuple(row for row in table.rows if not _NO_DAY.match(row["date"])))
+
+
+def _dates_first(data: bytes, name: str) -> Table | None:
+    """A table whose first column holds dates in digits, under any heading or none."""
+    for grid in grids(data, name):
+        for position, line in enumerate(grid.lines[:HEADER_WITHIN]):
+            if len(line.cells) > 1 and _is_date_in_digits(line.cells[0]):
+                above = grid.lines[position - 1].cells if position else ()
+                if len(above) >= len(line.cells):
+                    return table_under(grid, position - 1, ["date", *map(column_name, above[1:])], name)
+                if len(line.cells) == 2:
+                    return table_under(grid, position - 1, ["date", "value"], name)
+                break
+    return None
+
+
+def _is_date_in_digits(cell: str) -> bool:
+    # Split at its decimal comma, `2026-01-02 08:00;9,45` would pass for a time and the value 45.
+    return not re.search(r"[\t;|]", cell) and bool(_YEAR_FIRST.fullmatch(cell) or _YEAR_LAST.fullmatch(cell))
 
 
 def _value_column(table: Table, wanted: str | None) -> str:

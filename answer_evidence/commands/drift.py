@@ -51,7 +51,8 @@ def command(
     series, settings = read_series(file, column), CusumSettings()
     result = chart(series.values, variant, settings, target, sigma)
     if not result.points:
-        raise BadInput(f"{file} cannot be charted. {result.note} Give --target and --sigma.")
+        remedy = "Give --target and --sigma" + (", without --reference rolling" if variant == "rolling" else "")
+        raise BadInput(f"{file} cannot be charted. {result.note} {remedy}.")
     if as_json:
         terminal.print_json(_as_json(result, series, settings))
     else:

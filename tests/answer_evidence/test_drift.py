@@ -39,6 +39,7 @@ def test_without_them_the_first_ten_values_are_the_reference(table):
     ("values", "options", "message"),
     [
         ([1, 2, 3], [], "takes 10 days"),
+        ([1, 2, 3], ["--reference", "rolling"], "without --reference rolling"),
         ([5] * 20, [], "do not vary"),
         (STEP, ["--sigma", "0"], "range"),
         (STEP, ["--target", "nan"], "not a number"),

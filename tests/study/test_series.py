@@ -27,6 +27,10 @@ def read(tmp_path):
         'Day,Clicks\n1/2/2026,$9.45\n1/14/2026,"($1,209.50)"\n2/3/2026,$11\nTotal,0\n',
         "date\tvalue\tnote\n02/01/2026 08:00\t9,45\tfine\n14/01/2026 08:00\t-1 209,5\n03/02/2026 08:00\t11\n",
         'date,value\n"Jan 2, 2026",9.45\n14 January 2026,-1209.5\n20260203,11\n',
+        "observation_date,UNRATE\n2026-01-02,9.45\n2026-01-14,-1209.5\n2026-02-03,11\nSource: a survey\n",
+        "Visites\nJour;Valeur\n02/01/2026;9,45\n14/01/2026;-1209,5\n03/02/2026;11\nTotal;0\n",
+        ",value,note\n2026-01-02,9.45,fine\n2026-01-14,-1209.5,\n2026-02-03,11,\n# exported today\n",
+        "2026-01-02 08:00;9,45\n2026-01-14 08:00;-1209,5\n2026-02-03 08:00;11,0\n",
         "date,value\n2026-01-02T23:00:00-05:00,9.45\n46036,-1209.5\n2026/2/3,11\n",
     ],
 )
@@ -61,6 +65,7 @@ def test_one_of_several_columns_is_chosen_by_name(read):
         ("13/01/2026;1\n01/14/2026;2", "line 3: '01/14/2026' is not a date"),
         ("2026-02-30;1", "line 2: '2026-02-30' is not a date"),
         ("3 May;1", "line 2: '3 May' is not a date"),
+        ("########;1", "line 2: '########' is not a date"),
         ("7;1", "line 2: '7' is not a date"),
         ("2026-01-01;1\n2026-01-01;2", "line 3: 2026-01-01 is already on line 2"),
         ("2026-01-01;987\n2026-01-02;1.234", "line 3: '1.234' can be a fraction or thousands"),
