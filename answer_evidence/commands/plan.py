@@ -49,10 +49,11 @@ def _summary(design: Design) -> list[str]:
     lines = [
         "Margins are the worst case at 95%, in points, and count prompts: the runs of a prompt are not independent.",
         f"A margin of ±{design.wanted_margin * 100:g} points needs {design.prompts_needed:,} prompts in each cell.",
-        f"Cost: {_money(design.cost)} for {sum(load.requests for load in design.engines):,} requests, before retries.",
     ]
-    if unpriced := sorted({engine.engine for engine in design.engines if engine.cost is None}):
-        lines.append(f"That leaves out {', '.join(unpriced)}: the study file gives no price.")
+    if priced := sum(load.requests for load in design.engines if load.cost is not None):
+        lines.append(f"Cost: {_money(design.cost)} for {priced:,} requests, before retries.")
+    if unpriced := sorted({load.engine for load in design.engines if load.cost is None}):
+        lines.append(f"The cost of {', '.join(unpriced)} is unknown: the study file gives no price.")
     if design.spending_cap is not None and design.cost > design.spending_cap:
         lines.append(f"The spending cap of {_money(design.spending_cap)} will stop the study before its end.")
     lines.append(

@@ -47,7 +47,11 @@ def test_a_cell_is_an_engine_a_market_and_a_cluster(tmp_path):
 
 def test_a_missing_price_and_a_cap_that_is_too_low_are_pointed_out(tmp_path):
     study(tmp_path, 'model = "chatgpt"')
-    assert "That leaves out answerline chatgpt" in evidence("plan", "--study", tmp_path).out
+    printed = evidence("plan", "--study", tmp_path).out
+    assert "The cost of answerline chatgpt is unknown" in printed
+    assert "$0.00" not in printed
+    study(tmp_path, 'model = "chatgpt"', 'model = "gemini", price = 0.01')
+    assert "Cost: $3.00 for 300 requests" in evidence("plan", "--study", tmp_path).out
     study(tmp_path, 'model = "chatgpt", price = 0.01', more="collection.spending_cap = 2")
     assert "cap of $2.00 will stop the study" in evidence("plan", "--study", tmp_path).out
 
