@@ -120,8 +120,9 @@ def test_a_series_without_its_settings_is_refused_before_anything_is_asked(tmp_p
 
 def test_the_template_runs_as_it_is_written_and_reports_a_first_day_with_a_provider_down(tmp_path, at, apis):
     evidence("init", tmp_path, "--template", "monitor")
-    apis.script = lambda prompt: Fault.QUOTA if prompt.engine == "gemini-api" else Answer("Example Brand is in Tartu.")
+    apis.script = lambda prompt: Fault.QUOTA if prompt.engine == "openai-api" else Answer("Example Brand is in Tartu.")
     assert at(1, 6) == 17
+    assert "gemini-api" not in {prompt.engine for prompt in apis.prompts}, "its terms must be read first"
     assert list(view(tmp_path, "scores")["score"]) == [2] * 16
     at(1, 7, "report")
     assert "no provider has enough complete days" in (tmp_path / "report/index.html").read_text(encoding="utf-8")
