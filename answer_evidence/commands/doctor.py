@@ -9,12 +9,13 @@ from answer_evidence import terminal
 from answer_evidence.doctor.checks import Finding, examine
 from answer_evidence.doctor.trial import ask_trial
 from answer_evidence.opening import study_option
+from engines.api.clients import CLIENTS
 from study.errors import BadInput, EvidenceError
 from study.machine import read_machine
 
 _STYLES = {"ok": "green", "failed": "bold red", "skipped": "dim"}
 _FOR_A_TRIAL = ("study", "database", "broker")
-_FOR_A_TRIAL_HERE = ("browser", "display", "profile")
+_FOR_A_BROWSER = ("browser", "display", "profile")
 
 
 @click.command("doctor")
@@ -31,8 +32,9 @@ def command(folder: Path, engine: str | None, as_json: bool) -> None:
     machine = read_machine()
     findings = list(examine(folder, machine))
     if engine:
-        # On the stack the question goes to a worker's browser, whatever this machine has.
-        needed = _FOR_A_TRIAL if machine.broker_url else _FOR_A_TRIAL + _FOR_A_TRIAL_HERE
+        # On the stack a worker asks, with its own browser and keys, whatever this machine has.
+        here = (f"key of {engine}",) if engine in CLIENTS else _FOR_A_BROWSER
+        needed = _FOR_A_TRIAL if machine.broker_url else _FOR_A_TRIAL + here
         if any(finding.status == "failed" and finding.check in needed for finding in findings):
             findings.append(Finding(engine, "skipped", "mend the failures above first"))
         else:

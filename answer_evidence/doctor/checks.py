@@ -19,6 +19,7 @@ from engines.api.connection import read_key
 from engines.browser.profile import hold_profile, profile_of
 from engines.browser.window import Window, require_display
 from engines.registry import ENGINES
+from fetch import anchors
 from fetch.chromium import find_chromium
 from fetch.fetcher import Fetcher
 from nlp.model.client import Model
@@ -80,6 +81,8 @@ class _Checks:
         yield "exit of the fetcher", self.fetcher_exit
         for name in dict.fromkeys(entry.name for entry in self.settings.engines if entry.name in CLIENTS):
             yield f"key of {name}", partial(_key, CLIENTS[name].key_variable)
+        if any(anchor.knowledge_graph for anchor in self.settings.monitor.anchors):
+            yield "key of the Knowledge Graph", partial(_key, anchors.KEY_VARIABLE)
         yield "model", self.model
         yield "disk", self.disk
 

@@ -17,7 +17,7 @@ from engines.registry import parse_capture
 from producer.blocks import API_TURN, BROWSER_TURN
 from producer.starting import start_trial
 from study.answers import AnswerStatus, ParsedAnswer
-from study.collection import COMPLETE, STOPPED
+from study.collection import COMPLETE, STOPPED, Route
 from study.text import printable
 
 QUESTION = "how much does a postage stamp cost"
@@ -47,9 +47,12 @@ def ask_trial(folder: Path, engine: str) -> Finding:
 
 
 def _judge(engine: str, attempt: Attempt, answer: ParsedAnswer) -> Finding:
+    later = "Try later, or ask by hand."
     remedy = "If the page has changed, override `selectors` under its [[engines]] entry."
+    if attempt.route is Route.API:
+        later = remedy = "Check its key and credit, and the model and options in its [[engines]] entry."
     if attempt.status in STOPPED:
-        return Finding(engine, "failed", f"The engine was stopped: {attempt.note}. Try later, or ask by hand.")
+        return Finding(engine, "failed", f"The engine was stopped: {attempt.note}. {later}")
     if attempt.status not in COMPLETE:
         return Finding(engine, "failed", f"The attempt is {attempt.status}: {attempt.note}. {remedy}")
     if answer.status is AnswerStatus.NO_OVERVIEW:

@@ -5,12 +5,14 @@ import socket
 
 import pytest
 
+from answer_evidence.demo.apis.script import Fault
+from answer_evidence.demo.apis.server import stand_in_apis
 from answer_evidence.demo.web.script import Act
 from answer_evidence.demo.web.server import NEW_YORK
 from answer_evidence.doctor.trial import QUESTION
 from engines.browser.profile import hold_profile
 from tests.stand_ins import browser_study, priced
-from tests.studies import evidence, view
+from tests.studies import evidence, view, write_study
 
 
 def doctor(folder, *options, code=0):
@@ -92,3 +94,24 @@ def test_without_a_study_the_machine_is_checked_and_nothing_is_written(web, tmp_
 
     assert (found["study"][:7], found["browser"][:2]) == ("skipped", "ok")
     assert list(tmp_path.iterdir()) == []
+
+
+API_STUDY = 'template = "citations"\nengines = [{name = "openai-api", model = "any"}]\n'
+
+
+def test_every_missing_key_is_named_and_no_trial_is_tried_without_one(tmp_path, monkeypatch):
+    write_study(tmp_path, API_STUDY + 'monitor.anchors = [{name = "firm", knowledge_graph = "Brindlo"}]', ["a"])
+    for variable in ("OPENAI_API_KEY", "KNOWLEDGE_GRAPH_API_KEY"):
+        monkeypatch.delenv(variable, raising=False)
+    found = doctor(tmp_path, "--engine", "openai-api", code=1)
+
+    assert found["key of the Knowledge Graph"].startswith("failed: KNOWLEDGE_GRAPH_API_KEY is not set")
+    assert found["openai-api"] == "skipped: mend the failures above first"
+
+
+def test_a_failed_trial_of_an_api_gets_an_apis_remedy(tmp_path):
+    write_study(tmp_path, API_STUDY, ["a"])
+    with stand_in_apis(lambda prompt: Fault.QUOTA):
+        found = doctor(tmp_path, "--engine", "openai-api", code=1)
+
+    assert "Check its key and credit" in found["openai-api"]
