@@ -30,7 +30,8 @@ from worker.station import Station
 IDLE_SECONDS = 0.5
 BUSY_SECONDS = 0.02
 FAILED_EXITS = 3
-ONLINE_JOBS = (BROWSER_TURN, API_TURN, "fetch", "anchors")
+TURNS = (BROWSER_TURN, API_TURN)
+ONLINE_JOBS = (*TURNS, "fetch", "anchors")
 
 
 @dataclass(frozen=True)
@@ -43,11 +44,15 @@ class Errand:
     """Wait for a later wave, and for something of ours that is down."""
     offline: bool = False
     """Ask no engine and fetch nothing."""
+    turns: bool = True
+    """Go on with a block that has started."""
 
     @property
     def reach(self) -> ColumnElement[bool]:
         """The jobs that it sends and waits for."""
-        return Job.kind.not_in(ONLINE_JOBS) if self.offline else true()
+        if self.offline:
+            return Job.kind.not_in(ONLINE_JOBS)
+        return true() if self.turns else Job.kind.not_in(TURNS)
 
 
 def send_due(opened: Opened) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import click
-from sqlalchemy.exc import DatabaseError
+from sqlalchemy.exc import DatabaseError, IntegrityError, ProgrammingError
 
 from db import deposits, studies
 from db.database import DATABASE_FILE, Database, is_outage
@@ -70,9 +70,10 @@ def connect(folder: Path, machine: Machine) -> Iterator[Database]:
         try:
             yield database
         except DatabaseError as error:
-            if not is_outage(error):
-                raise
-            raise EvidenceError(f"The database {database.name} is away or busy: {error.orig}") from None
+            if isinstance(error, IntegrityError | ProgrammingError):
+                raise  # A fault of ours, which needs its traceback.
+            state = "is away or busy" if is_outage(error) else "cannot be used"
+            raise EvidenceError(f"The database {database.name} {state}: {error.orig}") from None
 
 
 @contextmanager

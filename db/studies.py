@@ -7,6 +7,7 @@ from db import clock, jobs
 from db.tables.derived import Analysis, AnalysisKind
 from db.tables.plan import Study
 from db.tables.work import Job, JobState
+from study.errors import EvidenceError
 from study.manifest import code_digest
 
 
@@ -44,6 +45,15 @@ def close_analysis(session: Session, analysis: Analysis) -> None:
     analysis.closed = True
     left = update(Job).where(Job.analysis_id == analysis.id, Job.state != JobState.DONE)
     session.execute(left.values(state=JobState.DONE, token=None, note=None))
+
+
+def refuse_closed(session: Session) -> None:
+    """Answers that the headline can no longer take in would stay pending, and no bundle would verify."""
+    if session.get_one(Analysis, the_study(session).analysis_id).closed:
+        raise EvidenceError(
+            "The registered analysis was finished when a deviation changed the code, so it takes no more answers."
+            " Start a new study for them."
+        )
 
 
 def touch(session: Session) -> None:

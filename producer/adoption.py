@@ -28,7 +28,7 @@ def read_study_file(folder: Path) -> str:
     path = folder / STUDY_FILE
     if not path.is_file():
         raise BadInput(f"There is no {STUDY_FILE} in {folder.resolve()}. Run `evidence init`, or give --study DIR.")
-    return decode_text(read_bytes(path), str(path)).replace("\r\n", "\n")
+    return decode_text(read_bytes(path), str(path))
 
 
 def edited_files(session: Session, folder: Path) -> list[str]:
@@ -37,7 +37,7 @@ def edited_files(session: Session, folder: Path) -> list[str]:
     if not (folder / STUDY_FILE).is_file():
         return []
     edited = [STUDY_FILE] if read_study_file(folder) != study.manifest.text else []
-    if study.frame_sha256 and template_of(study.settings).frame(folder, study.settings)[0].sha256 != study.frame_sha256:
+    if study.frame_sha256 and not _is_stored(session, template_of(study.settings).frame(folder, study.settings)[0]):
         edited.append(study.settings.questions.file)
     return edited
 
@@ -65,14 +65,20 @@ def adopt(session: Session, folder: Path, *, drawing: bool = False, deviating: b
         _store_settings(session, study, text)
     if drawing or study.frame_sha256:
         frame, data = template_of(settings).frame(folder, settings)
-        redrawn = frame.sha256 != study.frame_sha256 or _draw_of(before) != _draw_of(settings)
-        if redrawn and study.frame_sha256 and _has_asked(session):
-            redrawn = _may_redraw(session, study, before, frame)
+        asked = _has_asked(session)
+        # Until a study is frozen or under way, its seed follows the bytes of the file.
+        same = _is_stored(session, frame) if asked or deviating else frame.sha256 == study.frame_sha256
+        redrawn = not same or _draw_of(before) != _draw_of(settings)
+        if redrawn and asked and template_of(before).fixed_questions:
+            raise BadInput(
+                f"{frame.name} or [questions] has changed since the draw, and questions have been asked."
+                " Undo the change, or start a new study. `evidence export questions` lists what was drawn."
+            )
         if redrawn or edited:
-            clear_unopened(session)
+            store_surfaces(session, settings)
+            clear_unopened(session, afresh=not asked)
             if redrawn:
                 _draw(session, study, frame, data)
-            store_surfaces(session, settings)
             template_of(settings).plan(session, study)
             studies.touch(session)
     return study
@@ -145,17 +151,12 @@ def _has_asked(session: Session) -> bool:
     return session.scalar(asked.limit(1)) is not None
 
 
-def _may_redraw(session: Session, study: Study, before: Settings, frame: Frame) -> bool:
-    """Whether a study under way takes a changed frame. One that was only saved again changes nothing."""
-    if not template_of(before).fixed_questions:
-        return True
-    stored = parse_frame(blobs.get(session, study.frame_sha256 or ""), frame.name)
-    if stored.questions == frame.questions and _draw_of(before) == _draw_of(study.settings):
-        return False
-    raise BadInput(
-        f"{frame.name} or [questions] has changed since the draw, and questions have been asked."
-        " Undo the change, or start a new study. `evidence export questions` lists what was drawn."
-    )
+def _is_stored(session: Session, frame: Frame) -> bool:
+    """Whether the draw was made from these questions. A file that was only saved again holds the same."""
+    stored = studies.the_study(session).frame_sha256
+    if stored is None or stored == frame.sha256:
+        return stored is not None
+    return parse_frame(blobs.get(session, stored), frame.name).questions == frame.questions
 
 
 def _draw(session: Session, study: Study, frame: Frame, data: bytes) -> None:

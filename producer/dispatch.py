@@ -1,9 +1,10 @@
 """Sends the ids of due jobs to their queues, and takes back what a queue or a worker has lost."""
 
 from datetime import timedelta
+from itertools import compress
 from typing import Protocol
 
-from sqlalchemy import ColumnElement, func, or_, select, update
+from sqlalchemy import ColumnElement, Select, exists, func, or_, select, update
 from sqlalchemy.orm import Session, aliased
 
 from db import clock, jobs
@@ -21,6 +22,8 @@ WINDOW = 64
 """The most ids that a queue holds. The backlog stays in the database, where it is safe and can be counted."""
 LOW_STOCK = WINDOW // 4
 LOOK_AHEAD = 8 * WINDOW
+# One look into the index for each queue. DISTINCT would read the whole backlog.
+_ANY_READY = select(*(exists().where(Job.state == JobState.READY, Job.queue == queue) for queue in QUEUES))
 
 Message = tuple[str, int]
 """A queue, and the id of a job."""
@@ -38,7 +41,7 @@ class Outbox(Protocol):
 
 def take_due(session: Session, *which: ColumnElement[bool]) -> list[Message]:
     """Mark due jobs as sent, one at most in each lane. Send them once the planning transaction has committed."""
-    ready = set(session.scalars(select(Job.queue).where(Job.state == JobState.READY).distinct()))
+    ready = list(compress(QUEUES, session.execute(_ANY_READY).one()))
     if not ready:
         return []
     now, other = clock.real_now(session), aliased(Job)
@@ -46,7 +49,7 @@ def take_due(session: Session, *which: ColumnElement[bool]) -> list[Message]:
     sent = {queue: count for queue, count in session.execute(in_flight)}  # noqa: C416 (a result is no mapping)
     taken = select(other.lane).where(other.state.in_((JobState.SENT, JobState.RUNNING)), other.lane.is_not(None))
     due = (
-        select(Job.id, Job.lane)
+        select(Job.id, Job.lane, Job.blocked)
         .where(Job.state == JobState.READY, or_(Job.not_before.is_(None), Job.not_before <= now))
         .where(or_(Job.lane.is_(None), Job.lane.not_in(taken)), *which)
         .order_by(Job.id)
@@ -54,15 +57,15 @@ def take_due(session: Session, *which: ColumnElement[bool]) -> list[Message]:
     )
     messages: list[Message] = []
     lanes: set[str | None] = set()
-    for queue in filter(ready.__contains__, QUEUES):
+    for queue in ready:
         room = WINDOW - sent.get(queue, 0)
-        for job_id, lane in session.execute(due.where(Job.queue == queue)).all() if room > WINDOW // 4 else ():
+        for job_id, lane in _in_turn(session, due.where(Job.queue == queue)) if room > WINDOW // 4 else ():
             if room and (lane is None or lane not in lanes):
                 messages.append((queue, job_id))
                 lanes.add(lane)
                 room -= 1
     if messages:
-        chosen = update(Job).where(Job.id.in_([job_id for _, job_id in messages]), Job.state == JobState.READY)
+        chosen = update(Job).where(Job.id.in_([job_id for _, job_id in messages]))
         session.connection().execute(chosen.values(state=JobState.SENT, sent_at=now))
     return messages
 
@@ -71,6 +74,14 @@ def is_stocked(session: Session) -> bool:
     """Whether the default queue holds enough ids that planning can wait, and then do more in one round."""
     sent = select(func.count()).where(Job.state == JobState.SENT, Job.queue == jobs.DEFAULT)
     return session.execute(sent).scalar_one() >= LOW_STOCK
+
+
+def _in_turn(session: Session, due: Select[int, str | None, bool]) -> list[tuple[int, str | None]]:
+    """Oldest first, but blocked jobs last: in a long backlog they would come due again before the rest had a try."""
+    rows = list(session.execute(due))
+    if blocked := [row for row in rows if row.blocked]:
+        rows = [*session.execute(due.where(Job.blocked.is_(False))), *blocked]
+    return [(row.id, row.lane) for row in rows]
 
 
 def recover(session: Session, empty_queues: list[str], patience: float) -> None:

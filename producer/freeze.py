@@ -15,7 +15,9 @@ from db.tables.plan import Asking, Study, Wave, WaveKind
 from db.tables.raw import Attempt, RegisterEntry
 from producer import planner
 from producer.adoption import adopt, edited_files
+from producer.outlook import look_ahead
 from producer.questions import drawn_questions
+from producer.templates import template_of
 from study import manifest
 from study.errors import BadInput, EvidenceError
 from study.settings.study_file import STUDY_FILE
@@ -72,13 +74,18 @@ def record_deviation(session: Session, folder: Path, text: str, author: str | No
     entry = RegisterEntry(kind=DEVIATION, day=day or study.settings.local(now).date(), recorded_at=now, author=author)
     entry.text = f"{text}\nChanged: {deposits.named(changes)}." if changes else text
     session.add(entry)
-    if code:
-        _close_finished_analyses(session)
-    if changes:
-        if (folder / STUDY_FILE).is_file():
-            adopt(session, folder, deviating=True)
-        session.flush()
-        deposits.store(session, _files(session, study), entry.id)
+    if not changes:
+        return changes
+    finished = _finished_analyses(session) if code else []
+    if (folder / STUDY_FILE).is_file():
+        adopt(session, folder, deviating=True)
+    # Changed code must not recompute a finished result. While answers are still to come, it has to take them in.
+    if _asks_again(session):
+        studies.refuse_closed(session)
+    else:
+        for analysis in finished:
+            studies.close_analysis(session, analysis)
+    deposits.store(session, _files(session, study), entry.id)
     return changes
 
 
@@ -98,13 +105,18 @@ def reanalyse(session: Session) -> Analysis:
     return studies.start_analysis(session, AnalysisKind.CORRECTED, study.manifest_id)
 
 
-def _close_finished_analyses(session: Session) -> None:
-    """Changed code must not recompute a finished result. While answers are still to come, it has to take them in."""
-    if planner.is_busy(session) or session.scalar(select(Wave.id).where(Wave.done.is_(False)).limit(1)):
-        return
-    for analysis in studies.open_analyses(session):
-        if analysis.measured_revision == analysis.revision and _attempts(session):
-            studies.close_analysis(session, analysis)
+def _finished_analyses(session: Session) -> list[Analysis]:
+    """Those that have measured every answer, if there are answers and no work is left."""
+    unfinished = session.scalar(select(Wave.id).where(Wave.done.is_(False)).limit(1))
+    if unfinished or planner.is_busy(session) or not _attempts(session):
+        return []
+    return [analysis for analysis in studies.open_analyses(session) if analysis.measured_revision == analysis.revision]
+
+
+def _asks_again(session: Session) -> bool:
+    """A schedule's later days are not waves yet, and a deviation can itself open the window again."""
+    outlook = look_ahead(session)
+    return bool(outlook.wave or outlook.at) or template_of(studies.the_study(session).settings).open_ended
 
 
 def _attempts(session: Session) -> int:

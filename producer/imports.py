@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from sqlalchemy import func, insert, select
+from sqlalchemy import func, insert, select, update
 from sqlalchemy.orm import Session
 
 from db import blobs, clock, jobs, pages, studies
 from db.tables.plan import Asking, Question, Surface, Wave, WaveKind
 from db.tables.raw import Attempt, Page, Supplied
-from db.tables.work import UNFINISHED, Job
+from db.tables.work import Job, JobState
 from engines.imported.records import AnswerRecord
 from engines.registry import IMPORTED, parse_capture
 from fetch.address import normalise
@@ -51,6 +51,7 @@ class Importer:
         """Store the records of one file."""
         if studies.the_study(self.session).settings.preregistered and not studies.is_frozen(self.session):
             raise EvidenceError("The study is preregistered, so it takes answers only after `evidence freeze`.")
+        studies.refuse_closed(self.session)
         wave, copies = self._wave(), Counter[str]()
         for record in records:
             if not record.engine:
@@ -125,9 +126,9 @@ def _scope_of(fetched: Fetched) -> str:
 
 
 def forgo_fetching(session: Session) -> None:
-    """Record the unfetched pages of imported answers as not supplied."""
-    due = select(Job.subject_id).where(Job.state.in_(UNFINISHED), Job.queue == jobs.FETCH)
-    for page_id in session.scalars(
-        select(Page.id).where(Page.id.in_(due)).filter_by(scope=ONLINE, settled_at=None)
-    ).all():
+    """Record the unfetched pages of imported answers as not supplied, and end their jobs."""
+    imported = select(Page.id).filter_by(id=Job.subject_id, scope=ONLINE).exists()
+    due = update(Job).where(Job.state.in_((JobState.READY, JobState.SENT)), Job.queue == jobs.FETCH, imported)
+    ended = due.where(Job.kind == "fetch").values(state=JobState.DONE, note=None).returning(Job.subject_id)
+    for page_id in session.connection().scalars(ended).all():
         pages.save_snapshots(session, page_id, [(clock.now(session), pages.NOT_SUPPLIED)])

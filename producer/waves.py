@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
-from sqlalchemy import delete, func, insert, select
+from sqlalchemy import delete, func, insert, select, tuple_
 from sqlalchemy.orm import Session
 
 from db import studies
@@ -69,9 +69,16 @@ def add_trial(session: Session, settings: Settings, questions: Sequence[Question
     return add_wave(session, settings, name, WaveKind.TRIAL, questions, surfaces=surfaces, page_scope=name)
 
 
-def clear_unopened(session: Session) -> None:
-    """Remove what an earlier study file planned and nothing has begun on, so that it can be planned anew."""
+def clear_unopened(session: Session, *, afresh: bool) -> None:
+    """Remove what an earlier study file planned and nothing has begun on, so that it can be planned anew.
+
+    An engine that is dropped in the middle of a wave keeps its whole frame there (§9). `afresh` is for a study
+    that has asked nothing: a wave that a mistaken window closed is cleared too, but not a missed day.
+    """
     under_way = [at for ids in session.scalars(select(Turn.asking_ids).join(Block).where(Block.running)) for at in ids]
-    waves = select(Wave.id).where(Wave.done.is_(False), Wave.kind != WaveKind.TRIAL)
+    unfinished = Wave.done.is_(False) | Wave.day.is_(None) if afresh else Wave.done.is_(False)
+    waves = select(Wave.id).where(unfinished, Wave.kind != WaveKind.TRIAL)
     opened = select(Attempt.id).where(Attempt.asking_id == Asking.id).exists()
-    session.execute(delete(Asking).where(Asking.wave_id.in_(waves), Asking.id.not_in(under_way), ~opened))
+    dropped = select(Asking.wave_id, Asking.surface_id).join(Attempt).join(Surface).where(Surface.listed.is_(False))
+    kept = opened | Asking.id.in_(under_way) | tuple_(Asking.wave_id, Asking.surface_id).in_(dropped.correlate(None))
+    session.execute(delete(Asking).where(Asking.wave_id.in_(waves), ~kept))

@@ -38,4 +38,4 @@ def command(
         say(f"Imported {importer.added:,} answer{'s' * (importer.added != 1)}.{known}")
         if as_json:
             print_json({"imported": importer.added, "known": importer.known})
-        ending.work_off(opened, foreground.Errand(offline=offline))
+        ending.work_off(opened, foreground.Errand(offline=offline, turns=False))

@@ -21,4 +21,4 @@ def command(folder: Path) -> None:
     with open_study(folder) as opened:
         with opened.database.planning() as session:
             say(f"Deriving the {reanalyse(session).kind} analysis.")
-        ending.work_off(opened, foreground.Errand())
+        ending.work_off(opened, foreground.Errand(turns=False))

@@ -1,5 +1,6 @@
 """Keeps the operator out of a bundle. The views' lists of columns do most of that; this masks what text repeats."""
 
+import json
 import os
 import re
 from urllib.parse import urlsplit
@@ -33,8 +34,11 @@ def private_words(session: Session, machine: Machine) -> re.Pattern[str] | None:
     secrets = [machine.webhook_url, *(urlsplit(url).password for url in urls)]
     secrets += [value for name, value in os.environ.items() if _SECRET_NAME.fullmatch(name)]
     words |= {secret for secret in secrets if secret and len(secret) >= SHORTEST_SECRET}
+    # A column that holds JSON has escapes in the place of accents and typographic marks.
+    words |= {json.dumps(word)[1:-1] for word in words if word}
+    start = r"(?:(?<![^\W_])|(?<=\\u[0-9a-f]{4}))"
     alternatives = "|".join(map(re.escape, sorted(filter(None, words), key=len, reverse=True)))
-    return re.compile(rf"(?<![^\W_])(?:{alternatives})(?![^\W_])") if alternatives else None
+    return re.compile(rf"{start}(?:{alternatives})(?![^\W_])") if alternatives else None
 
 
 def masked(frame: pd.DataFrame, words: re.Pattern[str] | None) -> pd.DataFrame:

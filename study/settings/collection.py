@@ -52,7 +52,7 @@ class CollectionSettings(Section):
     """The country of the browser's locale and of Google's results."""
     first_day: date | None = None
     """The first day of the collection window, in the study's time zone."""
-    last_day: date | None = None
+    last_day: Annotated[date, Field(lt=date(9999, 1, 1))] | None = None
     """The last day of the window. No question is opened after it."""
     block_size: PositiveInt = 8
     """How many questions go to every engine before the next ones are asked."""

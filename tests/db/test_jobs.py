@@ -97,3 +97,12 @@ def test_an_alert_is_raised_once_for_its_key(database):
             jobs.alert(session, "exit", key, f"message {key}")
         assert session.scalars(select(Alert.message)).all() == ["message a", "message b"]
     assert len(sent(database)) == 2
+
+
+def test_jobs_that_were_blocked_do_not_keep_the_rest_from_their_first_try(database):
+    first = added(database, *[None] * (dispatch.WINDOW + 5))
+    with database.writing() as session:
+        for job_id in first:
+            jobs.postpone(session, jobs.claim(session, job_id, "worker", 60), 0, "The model is down.", blocked=True)
+    second = sent(database)
+    assert second[:6] == [*range(first[-1] + 1, first[-1] + 6), first[0]]

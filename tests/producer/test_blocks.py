@@ -4,16 +4,15 @@ import json
 from datetime import date
 
 import pytest
-from sqlalchemy import select
 
 from answer_evidence.opening import open_study
-from db import attempts, clock, studies
-from db.tables.plan import Block, Turn
+from db import clock
+from db.tables.plan import Block
 from producer import starting
-from producer.blocks import advance_block
 from producer.outlook import look_ahead
-from study.collection import AttemptStatus, Capture
-from tests.studies import evidence, view, write_study
+from tests.producer.playing import play
+from tests.studies import evidence, priced_answers, view, write_lines, write_study
+from worker.jobs import browser_turn
 
 
 def study(folder, questions, collection="", engines=("google", "chatgpt"), top=""):
@@ -21,22 +20,6 @@ def study(folder, questions, collection="", engines=("google", "chatgpt"), top="
     settings = f"simulated_clock = 2026-03-02T22:00:00-05:00\ntimezone = 'America/New_York'\n{top}\n"
     settings += f"questions.shuffle = false\n{listed}[collection]\n{collection}"
     return write_study(folder, settings, [f"q{number}" for number in range(1, questions + 1)])
-
-
-def play(session, block, ending):
-    """Play a block's turns. Gives the questions that each engine was asked."""
-    asked, limits = {}, studies.the_study(session).settings.collection
-    for turn in session.scalars(select(Turn).filter_by(block_id=block.id).order_by(Turn.id)).all():
-        stop = None
-        for asking in attempts.unopened(session, turn):
-            status = AttemptStatus(ending(turn.surface.name, asking.question.text, block.number))
-            attempts.close_attempt(session, attempts.open_attempt(session, turn, asking, limits).id, Capture(status))
-            asked.setdefault(turn.surface.name, []).append(asking.question.text)
-            if stop := status in (AttemptStatus.CHALLENGED, AttemptStatus.LIMITED) and status.value:
-                break
-        attempts.end_turn(session, turn.id, stop or None)
-    assert advance_block(session, block)
-    return asked
 
 
 def collect(folder, ending=lambda *_: "answered"):
@@ -131,8 +114,37 @@ def test_questions_are_drawn_again_until_one_is_asked_and_then_only_saving_again
         ('[[engines]]\nname = "gemini"\nmodel = "pro"', "takes no model"),
         ('[[engines]]\nname = "gemini"\nselectors.answr = "p"', "no selector 'answr'"),
         ("[collection]\nblok_size = 3", "collection.blok_size: no such setting"),
+        ("collection.last_day = 9999-12-31", "collection.last_day"),
         ("title = ", "not valid TOML"),
     ],
 )
 def test_a_wrong_study_file_is_refused_with_its_cause(tmp_path, settings, cause):
     assert cause in evidence("draw", "--study", write_study(tmp_path, settings), code=2).err
+
+
+def test_an_engine_that_is_dropped_under_way_keeps_its_whole_frame(either_database, tmp_path):
+    protocol = "block_size = 2\nrepeat_questions = 0"
+    with open_study(study(tmp_path, 4, protocol), drawing=True) as opened, opened.database.planning() as session:
+        play(session, starting.start_next(session), lambda *_: "answered")
+    played, _ = collect(study(tmp_path, 4, protocol, engines=["google"]))
+    assert [asked for _, asked in played] == [{"google": ["q3", "q4"]}]
+    states = view(tmp_path, "frame").query("engine == 'chatgpt'")["state"]
+    assert states.tolist() == ["answered"] * 2 + ["never_opened"] * 2
+
+
+def test_questions_that_were_replaced_after_a_mistaken_window_are_not_asked(tmp_path):
+    assert collect(study(tmp_path, 3, "last_day = 2025-03-05"))[0] == []
+    played, _ = collect(study(tmp_path, 1, "repeat_questions = 0", engines=["google"]))
+    assert [asked for _, asked in played] == [{"google": ["q1"]}]
+    assert len(view(tmp_path, "frame")) == 1
+
+
+def test_an_import_or_a_reanalysis_does_not_go_on_with_an_interrupted_block(tmp_path, monkeypatch):
+    turns = []
+    monkeypatch.setattr(browser_turn, "run", lambda work: turns.append(work.subject_id) or 1 / 0)
+    with open_study(study(tmp_path, 1), drawing=True) as opened, opened.database.planning() as session:
+        starting.start_next(session)
+    evidence("import", write_lines(tmp_path / "a.jsonl", priced_answers(1)), "--study", tmp_path)
+    evidence("reanalyse", "--study", tmp_path)
+    assert turns == []
+    assert view(tmp_path, "figures")["outcome"].tolist() == ["found_attached", "not_found"]

@@ -12,7 +12,8 @@ def steps_of_a_round(folder, old_jobs):
     steps = []
     with open_study(folder) as opened, opened.database.planning() as session:
         old = [{"kind": "old", "subject_id": at, "queue": "default", "state": "done"} for at in range(old_jobs)]
-        session.execute(insert(Job), old)
+        backlog = [{"kind": "due", "subject_id": at, "queue": "gpu", "state": "ready"} for at in range(old_jobs)]
+        session.execute(insert(Job), old + backlog)
         for table in ("attempt", "answer", "page"):
             jobs.changed(session, table, 1)
         session.connection().connection.set_progress_handler(lambda: steps.append(1), 1)
@@ -24,6 +25,6 @@ def steps_of_a_round(folder, old_jobs):
 
 
 def test_finding_due_jobs_costs_the_same_in_a_large_study_as_in_a_small_one(tmp_path):
-    small = steps_of_a_round(imported_study(tmp_path / "small", priced_answers(2)), 1)
+    small = steps_of_a_round(imported_study(tmp_path / "small", priced_answers(2)), dispatch.LOOK_AHEAD + 1)
     large = steps_of_a_round(imported_study(tmp_path / "large", priced_answers(40)), 20_000)
     assert large <= small * 1.05

@@ -1,10 +1,12 @@
 import re
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import psycopg
 
 from answer_evidence import open_study
-from tests.studies import evidence, priced_answers, write_lines
+from tests.studies import evidence, priced_answers, write_lines, write_study
 
 QUERIES = Path(__file__).parents[3] / "docs" / "how-to" / "query-the-data.md"
 
@@ -36,3 +38,14 @@ def test_each_example_query_gives_the_analyst_rows(demo_copy, postgres_url, monk
     assert len(queries) >= 6
     with psycopg.connect(postgres_url, user="analyst") as analyst:
         assert [query for query in queries if not analyst.execute(query).fetchall()] == []
+
+
+def test_a_damaged_database_is_named_without_a_traceback(tmp_path):
+    evidence("draw", "--study", write_study(tmp_path))
+    with closing(sqlite3.connect(tmp_path / "study.db")) as connection:
+        (size,) = connection.execute("PRAGMA page_size").fetchone()
+        (page,) = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = 'study'").fetchone()
+    with (tmp_path / "study.db").open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(b"\xff" * size)
+    assert "study.db cannot be used" in evidence("status", "--study", tmp_path, code=1).err

@@ -2,7 +2,12 @@ import subprocess
 
 import pytest
 
+from answer_evidence.opening import open_study
+from db import studies
+from producer import starting
+from producer.outlook import look_ahead
 from study import manifest
+from tests.producer.playing import play
 from tests.studies import evidence, imported_study, priced_answers, view, write_lines, write_study
 from worker.jobs import statistics
 
@@ -89,7 +94,9 @@ def test_changed_statistics_never_take_the_place_of_a_finished_registered_result
     change_code(monkeypatch)
     monkeypatch.setattr(statistics, "measure_all", lambda *_: [])
     evidence("deviation", "The statistics were rewritten.", "--study", frozen)
-    evidence("import", write_lines(frozen / "b.jsonl", priced_answers(1, "other")), "--offline", "--study", frozen)
+    evidence("reanalyse", "--study", frozen)
+    more = write_lines(frozen / "b.jsonl", priced_answers(1, "other"))
+    assert "takes no more answers" in evidence("import", more, "--offline", "--study", frozen, code=1).err
     assert primary(frozen) == registered
 
 
@@ -100,3 +107,28 @@ def test_answers_that_other_code_read_are_read_again_under_the_frozen_code(tmp_p
     assert view(folder, "figures").empty
     evidence("run", "--study", folder)
     assert not view(folder, "figures").empty
+
+
+def test_changed_code_between_a_schedules_days_leaves_the_registered_analysis_open(tmp_path, monkeypatch):
+    settings = "template = 'monitor'\nsimulated_clock = 2026-03-02T23:00:00Z\ncollection.last_day = 2026-03-20\n"
+    evidence("freeze", "--study", write_study(tmp_path, f"{settings}monitor.series = ['figures_found']\n{ENGINE}"))
+    with open_study(tmp_path) as opened, opened.database.planning() as session:
+        play(session, starting.start_next(session), lambda *_: "no_overview")
+        assert look_ahead(session).at
+    evidence("run", "--offline", "--study", tmp_path)
+    assert view(tmp_path, "waves")["done"].all()
+    change_code(monkeypatch)
+    evidence("deviation", "A parser was mended.", "--study", tmp_path)
+    with open_study(tmp_path) as opened, opened.database.reading() as session:
+        assert [analysis.kind for analysis in studies.open_analyses(session)] == ["registered"]
+
+
+def test_a_question_file_that_was_only_saved_again_is_no_change_and_keeps_its_draw(tmp_path):
+    evidence("freeze", "--study", write_study(tmp_path, ENGINE, "abcdef"))
+    drawn = evidence("draw", "--json", "--study", tmp_path).out
+    questions = tmp_path / "questions.tsv"
+    questions.write_bytes(questions.read_text().replace("\n", "\r\n").encode("utf-16"))
+    assert evidence("draw", "--json", "--study", tmp_path).out == drawn
+    (tmp_path / "study.toml").write_bytes(f"title = 'Other'\n{ENGINE}".replace("\n", "\r\n").encode("utf-16"))
+    assert "admitted: study.toml." in evidence("deviation", "The title was wrong.", "--study", tmp_path).err
+    assert evidence("draw", "--json", "--study", tmp_path).out == drawn

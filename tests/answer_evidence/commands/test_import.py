@@ -2,7 +2,9 @@ import json
 import random
 import string
 
+from study.errors import Unavailable
 from tests.studies import FILLER, evidence, imported_study, priced_answers, view, write_lines, write_study
+from worker.jobs import fetch
 
 
 def test_imported_answers_reach_outcomes_results_and_a_report(either_database, tmp_path):
@@ -94,3 +96,15 @@ def test_the_real_answers_reach_a_report_that_says_most_pages_were_out_of_reach(
     assert len(view(tmp_path, "answers")) == 300
     assert outcomes.notna().all() and outcomes.mode()[0] == "access_failure"
     assert "access failures" in (tmp_path / "report" / "index.html").read_text()
+
+
+def test_an_offline_run_ends_the_fetches_that_an_import_left_waiting(either_database, tmp_path, monkeypatch):
+    def no_browser(_):
+        raise Unavailable("There is no browser.")
+
+    monkeypatch.setattr(fetch, "run", no_browser)
+    lines = write_lines(tmp_path / "a.jsonl", [priced_answers(1)[0] | {"pages": {}}])
+    assert "1 fetch job is waiting" in evidence("import", lines, "--study", write_study(tmp_path), code=1).err
+    evidence("run", "--offline", "--study", tmp_path)
+    assert set(view(tmp_path, "figures")["outcome"]) == {"access_failure"}
+    assert view(tmp_path, "jobs").empty

@@ -11,7 +11,7 @@ from answer_evidence.opening import open_study
 from db import clock
 from db.tables.raw import ExitCheck
 from report.bundle import checksums
-from tests.studies import FILLER, evidence, imported_study, priced_answers
+from tests.studies import FILLER, evidence, imported_study, priced_answers, view
 
 
 @pytest.fixture(scope="module")
@@ -81,15 +81,15 @@ def test_a_changed_report_is_named_though_its_hash_was_updated(bundle):
 def test_a_bundle_holds_no_page_text_secret_or_trace_of_the_operator(tmp_path, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-invented-0123456789")
     lines = priced_answers()
-    lines[0]["answer"] += "\n\nNear Quillhaven (203.0.113.7) it is $11. Your key is sk-invented-0123456789."
+    lines[0]["answer"] += "\n\nNear Quillhaven (198.51.100.211) it is $11. Your key is sk-invented-0123456789."
     folder = imported_study(tmp_path / "study", lines)
     with open_study(folder) as opened, opened.database.writing() as session:
-        seen = {"address": "203.0.113.7", "place": "Quillhaven, New York, US"}
+        seen = {"address": "198.51.100.211", "place": "Quillhaven, New York, US"}
         session.add(ExitCheck(checked_at=clock.now(session), path="fetch", ok=True, **seen))
     evidence("publish", "--study", folder, "--out", tmp_path / "bundle")
     everything = b"".join(file.read_bytes() for file in (tmp_path / "bundle").rglob("*") if file.is_file())
     assert b"The plan costs $11" in everything
-    for private in ("Quillhaven", "203.0.113.7", "sk-invented", FILLER[:220], str(tmp_path)):
+    for private in ("Quillhaven", "198.51.100.211", "sk-invented", FILLER[:220], str(tmp_path)):
         assert private.encode() not in everything
     evidence("verify", tmp_path / "bundle")
 
@@ -97,3 +97,15 @@ def test_a_bundle_holds_no_page_text_secret_or_trace_of_the_operator(tmp_path, m
 def test_a_folder_that_holds_anything_is_not_written_to(demo_copy):
     assert "not an empty folder" in evidence("publish", "--study", demo_copy, "--out", demo_copy, code=2).err
     assert "not a bundle" in evidence("verify", demo_copy, code=2).err
+
+
+def test_a_town_with_an_accent_is_blacked_out_in_the_nearest_values_too(tmp_path):
+    lines = priced_answers()
+    lines[0]["pages"] = {lines[0]["sources"][0]: f"The setup fee in “Quillhäven” is $165.{FILLER}"}
+    folder = imported_study(tmp_path / "study", lines)
+    assert view(folder, "figures")["nearest"].str.contains("Quillh").any()
+    with open_study(folder) as opened, opened.database.writing() as session:
+        session.add(ExitCheck(checked_at=clock.now(session), path="fetch", ok=True, place="Quillhäven, Bern, CH"))
+    evidence("publish", "--study", folder, "--out", tmp_path / "bundle")
+    files = (file for file in (tmp_path / "bundle").rglob("*") if file.is_file())
+    assert [file.name for file in files if b"Quillh" in file.read_bytes()] == []
