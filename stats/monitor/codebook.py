@@ -11,7 +11,8 @@ from study.settings.monitor import SCORES, Code, Codebook
 _NOT_FOUND = re.compile(
     r"\b(?:not|\w+n't|cannot|unable to|failed to)(?: \w+){0,3} (?:find|found|locate|identify|verify)\b"
     r"|\b(?:found|find|turned up|returned|yielded) (?:no|nothing)\b"
-    r"|\b(?:no|(?:not|\w+n't) have(?: any)?)(?: [\w-]+){0,3} (?:information|records?|results?|evidence|details)\b"
+    r"|(?<!keeps )(?<!stores )(?<!collects )(?<!shares )\b(?:no|(?:not|\w+n't) have(?: any)?)"
+    r"(?: [\w-]+){0,3} (?:information|records?|results?|evidence|details)\b"
     r"|\b(?:not|\w+n't) (?:aware of|familiar with|know (?:of|who|what)|(?:appear|seem) to (?:exist|be an?))\b"
     r"|\b(?:keine?[mnrs]?|nichts|nicht)(?: [\w-]+){0,12} (?:finden|gefunden|ermitteln|verifizieren)\b"
     r"|\b(?:finde|fand)(?: [\w-]+){0,8} (?:keine?[mnrs]?|nichts)\b"
@@ -21,6 +22,11 @@ _DISTINCTION = re.compile(
     r"\b(?:confused? with|unrelated|no relation|namesakes?|(?:different|another|separate) (?:person|company|product)"
     r"|distinct from|(?:not|isn't) the same|same name|you (?:may |might )?mean|never|contrary to"
     r"|verwechs\w+|gleichnamige?[mnrs]?|namensvetter\w*|andere person|meinen sie|meinst du)\b"
+)
+_NEGATING = re.compile(
+    r"\b(?:(?:no|without|keine?[mnrs]?|ohne)(?: an?| any| eine?[mnr]?)?"
+    r"|(?:not|\w+n't|no longer|nicht)(?! only| just| merely| nur)(?: \w+){0,2}) \Z",
+    re.IGNORECASE,
 )
 _CLAUSE_END = re.compile(r";|, (?:but|although|though|however|aber|jedoch|allerdings)\b")
 
@@ -68,8 +74,8 @@ def _code(book: Codebook, question: str, segments: Sequence[Segment], split: Spl
     if denials and not _found(claims, [clause.text for clause in told if clause.names_subject]):
         others = _found(book.namesakes, [clause.text for clause in clauses])
         return "not_found_namesake" if others else "not_found", [denials[0], *others]
-    facts = [hits[0] for fact in unprompted if (hits := _found(fact, [clause.text for clause in told]))]
-    namesakes, errors = _found(book.namesakes, meant), _found(book.errors, meant)
+    facts = [hits[0] for fact in unprompted if (hits := _stated(fact, [clause.text for clause in told]))]
+    namesakes, errors = _stated(book.namesakes, meant), _stated(book.errors, meant)
     if namesakes or errors:
         return "mixed" if facts else "confused" if namesakes else "wrong", [*namesakes, *errors, *facts]
     if facts:
@@ -90,3 +96,13 @@ def _clauses(book: Codebook, sentences: Sequence[str]) -> list[_Clause]:
 
 def _found(phrases: Iterable[str], texts: Sequence[str]) -> list[str]:
     return [phrase for phrase in phrases if any(find_name(text, (phrase,)) for text in texts)]
+
+
+def _stated(phrases: Iterable[str], texts: Sequence[str]) -> list[str]:
+    """As `_found`, but "has no free plan" does not state "free plan"."""
+
+    def states(text: str, phrase: str) -> bool:
+        match = find_name(text, (phrase,))
+        return match is not None and not _NEGATING.search(match.string, max(0, match.start() - 60), match.start())
+
+    return [phrase for phrase in phrases if any(states(text, phrase) for text in texts)]
