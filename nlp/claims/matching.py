@@ -8,8 +8,10 @@ from nlp.claims.statement import Statement
 from nlp.measures import measures_agree
 from study.claims import Change
 
-SAME_WITH_FIGURES, SAME_WITHOUT_FIGURES, SAME_MATTER = 0.34, 0.8, 0.6
+SAME_WITH_LARGE_FIGURE, SAME_MATTER, SAME_WITHOUT_FIGURES = 0.34, 0.6, 0.8
 """The share of the shorter statement's matter that both must have. Equal figures and names leave less to chance."""
+MOST_ADDED = 4
+"""A statement with more words of its own than this says something else, and needs a grade of its own."""
 
 
 def is_same(first: Statement, second: Statement) -> bool:
@@ -20,7 +22,9 @@ def is_same(first: Statement, second: Statement) -> bool:
         return False
     if not all(any(_comparable(ours, theirs) for theirs in second.parts) for ours in first.parts):
         return False
-    return _overlap(first, second) >= (SAME_WITH_FIGURES if first.values else SAME_WITHOUT_FIGURES)
+    needed = SAME_WITH_LARGE_FIGURE if _is_rare(first) else SAME_MATTER if first.values else SAME_WITHOUT_FIGURES
+    added = max(len(first.matter - second.matter), len(second.matter - first.matter))
+    return added <= MOST_ADDED and _overlap(first, second) >= needed
 
 
 def conflict(first: Statement, second: Statement) -> str | None:

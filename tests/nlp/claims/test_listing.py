@@ -41,6 +41,7 @@ def test_each_clause_or_cell_with_a_figure_is_a_claim(segment, claims):
         ("Brindlo costs $12 a month.", "Brindlo costs $12 a year.", None),
         ("Brindlo Pro costs $30.", "Brindlo Basic costs $12.", None),
         ("Norvane earned €9m in 2028.", "Norvane earned €12m in 2029.", None),
+        ("Brindlo costs $12.", "Brindlo costs $12 after a discount for charities, schools and public libraries.", None),
         ("Norvane earned €9m.", "Norvane owes €9m.", None),
     ],
 )
