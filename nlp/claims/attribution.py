@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from nlp.claims.names import Name, names_in, words_of
 from nlp.claims.spots import Spot
@@ -11,11 +12,15 @@ from study.claims import Finding, Grade
 
 _RECIPIENT = re.compile(r"\b(?:to|by|for) \Z")
 _PRONOUN = re.compile(r"\W*(?:He|She|It|They|Its|Their|This|That|The (?:company|firm|group))\b")
+_ASIDE = re.compile(r", (?:not|who|whose|which|unlike|rather than)\b[^,]*,")
+_MUTUAL = re.compile(r"\b(?:and|or|with|married|met|joined)\b")
 _WORD_BEFORE = re.compile(r"([a-z]+),? \Z")
 
 
 def other_name(spots: Sequence[Spot]) -> Finding | None:
     """The page has the figure, and gives it to someone else. `spots` are all its places, the best first."""
+    if all(map(_has_roles_swapped, spots)):
+        return Finding(Grade.WRONG, "The page has the two names the other way round.", spots[0].quote, spots[0].fit)
     for name in spots[0].statement.names:
         for spot in () if any(_gives_to(spot, name) for spot in spots) else spots:
             other = _in_place_of(spot, name)
@@ -32,7 +37,20 @@ def names_another(spot: Spot) -> bool:
 
 
 def _gives_to(spot: Spot, name: Name) -> bool:
-    return any(name.is_same(other) for other in names_in(spot.clause)) or name.words <= words_of(spot.clause)
+    """A name that stands only in an aside, as in "Lund, who worked with Berg, received", is not the subject."""
+    clause = spot.clause
+    if name == spot.statement.holder:
+        clause = _ASIDE.sub(lambda aside: aside[0] if spot.written in aside[0] else "", clause)
+    return any(name.is_same(other) for other in names_in(clause)) or name.words <= words_of(clause)
+
+
+def _has_roles_swapped(spot: Spot) -> bool:
+    """Whether the claim has "A bought B" and the passage "B bought A"."""
+    for first, second in pairwise(spot.statement.names):
+        between = spot.statement.text[first.end : second.start]
+        if stems(between) and not _MUTUAL.search(between) and f"{second.text}{between}{first.text}" in spot.quote:
+            return spot.same_time
+    return False
 
 
 def _in_place_of(spot: Spot, name: Name) -> Name | None:

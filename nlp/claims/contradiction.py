@@ -24,6 +24,7 @@ FIT = 0.45
 """How closely a passage must follow the claim's words before its figure can overrule the claim's."""
 MARGIN = 0.2
 """Passages whose fits differ by less are taken to fit equally well."""
+VERBATIM = 0.9
 _MOST_RIVALS = 30
 _WINDOW = 150
 _ABOUT = re.compile(r"(?:\b(?:about|around|roughly|approximately|nearly|almost|some|estimated|close to) |~ ?)\Z", re.I)
@@ -69,6 +70,13 @@ def other_figure(candidates: Sequence[Spot], own: Spot | None) -> Finding | None
     return Finding(Grade.WRONG, reason, best.quote, best.fit)
 
 
+def denial(own: Spot) -> Finding | None:
+    """The page has the claim's very words and figure, and just one of the two is a denial."""
+    if own.denies and own.fit >= VERBATIM and own.same_time and not (own.other_terms or names_another(own)):
+        return Finding(Grade.WRONG, "The page says the opposite.", own.quote, own.fit)
+    return None
+
+
 def _same_kind(part: Claim, text: str, value: Value) -> bool:
     if part.figure.unit is not None:
         return value.fits(part.figure.unit)
@@ -106,5 +114,8 @@ def _same_matter(spot: Spot) -> bool:
 
 
 def _is_outweighed(own: Spot, rival: Spot) -> bool:
-    """Whether the claim's figure is on the page only by chance."""
+    """Whether the claim's figure is on the page only by chance, or counts something else there."""
+    counted, at_own, at_rival = own.part.counted[:1], *(counted_after(s.index.text, s.end)[:1] for s in (own, rival))
+    if counted and at_own and at_own != counted == at_rival:
+        return True
     return own.support is Support.COINCIDENTAL and rival.fit >= own.fit + MARGIN

@@ -33,7 +33,8 @@ def _read(statement: Statement, index: PageIndex, range_characters: int) -> Find
     for part in statement.parts:
         spots = _own_spots(statement, part, index, range_characters)
         own, rivals = spots[0] if spots else None, contradiction.rivals(statement, part, index)
-        if broken := (attribution.other_name(spots) if spots else None) or contradiction.other_figure(rivals, own):
+        broken = (attribution.other_name(spots) or contradiction.denial(own)) if own else None
+        if broken := broken or contradiction.other_figure(rivals, own):
             return broken
         rounded = (spot for spot in rivals if contradiction.is_rounding(spot) and spot.fit >= contradiction.FIT)
         if own and own.support is not Support.COINCIDENTAL:
@@ -44,7 +45,7 @@ def _read(statement: Statement, index: PageIndex, range_characters: int) -> Find
                 doubts.append(f"gives {spot.written}, which the claim rounds")
         else:
             doubts.append(f"does not give {part.figure.text}")
-    found = [spot for spot in found if not attribution.names_another(spot)]
+    found = [spot for spot in found if not (spot.denies or attribution.names_another(spot))]
     if not found or max(spot.coverage for spot in found) < PARTLY_COVERAGE:
         return SILENT
     best = max(found, key=lambda spot: spot.fit)
@@ -72,8 +73,6 @@ def _doubts(statement: Statement, found: list[Spot]) -> list[str]:
             doubts.append(f"gives {spot.written} on other terms")
         if not spot.same_time:
             doubts.append(f"gives {spot.written} for another year")
-        if spot.denies:
-            doubts.append("only one of the two is a denial")
         if spot.other_direction:
             doubts.append("has the figure moving the other way")
     if len(found) < len(statement.parts) or max(spot.coverage for spot in found) < VERIFIED_COVERAGE:

@@ -22,6 +22,12 @@ _MOVE = re.compile(
     r"\b(?:(?P<rise>ris\w+|rose|grew|grow\w*|increas\w+|gain\w*|up)"
     r"|(?P<fall>fell|fall\w*|drop\w*|declin\w+|decreas\w+|shr[aiu]nk\w*|down))(?: by| of)? \Z"
 )
+# Sums that one firm reports side by side, in sentences that are otherwise alike.
+_QUANTITY = re.compile(
+    r"\b(?:(?P<revenue>revenues?|sales|turnover)|(?P<profit>profits?|earnings|net income)|(?P<loss>loss(?:es)?)"
+    r"|(?P<debt>debts?)|(?P<assets>assets)|(?P<valuation>valuation|valued|market cap\w*))\b",
+    re.IGNORECASE,
+)
 _NUMBER = re.compile(r"\d[\d,.]*\d|\d")
 
 
@@ -91,11 +97,16 @@ class Spot:
 
     @property
     def other_terms(self) -> bool:
-        """Whether the page names another period, basis or plan than the claim does."""
+        """Whether the page names another quantity, period, basis or plan than the claim does."""
+        ours, theirs = (
+            {found.lastgroup for found in _QUANTITY.finditer(t)} for t in (self.statement.text, self.clause)
+        )
+        if ours and theirs and ours.isdisjoint(theirs):
+            return True
         pairs = zip(self.part.qualifiers[1:], self.qualifiers[1:], strict=True)
         plans = plans_at(self.index.text, self.start, self.end, self.around.header)
         other_plan = self.part.plans and plans and self.part.plans.isdisjoint(plans)
-        return bool(other_plan) or any(ours and theirs and ours != theirs for ours, theirs in pairs)
+        return bool(other_plan) or any(one and other and one != other for one, other in pairs)
 
     @property
     def written(self) -> str:
