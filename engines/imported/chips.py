@@ -18,6 +18,9 @@ _CHIPS = re.compile(
     rf"|(?<=[.!?。])\s{{0,4}}(?P<trailing>{_RUN})(?=\.?\s*$|\s+[A-Z][a-z]*\s[a-z])"
 )
 _NO_PROSE = re.compile(r"[\W_]*(?:\d{1,3}|(?:source|link|ref|citation)s?\s?\d{0,3})?[\])^†]*|https?://\S+", re.I)
+_HEADLINE = re.compile(
+    r"(?![$€£¥])(?=.*\d)(?=\S+ \S+ \S).*\b(?:Best|Top \d+|Cheapest|Guide|Review|Tips|Ways|Compared)\b"
+)
 _AMOUNT = re.compile(r"(?:(?:from|about|up to) )?(?:[$€£¥]\s?\d|[\d.,]+\s?[%€])", re.IGNORECASE)
 
 
@@ -48,9 +51,11 @@ def find_chips(pieces: list[str | Link]) -> list[str]:
         for link in inside:
             link.is_chip = True
             link.flagged = re.search(r"\+\d", match[0]) is not None
-    for link in links.values():
+    for start, link in links.items():
         more = link.citation is not None and MORE.search(link.label) is not None
-        link.is_chip |= more or _names_only_a_source(link)
+        # A link that opens its paragraph is the subject, whatever it is called.
+        is_title = start > 0 and link.citation is not None and _HEADLINE.match(link.label) is not None
+        link.is_chip |= more or is_title or _names_only_a_source(link)
         link.flagged |= more
     return [
         "".join(character for at, character in enumerate(piece, start) if at not in cut)

@@ -8,6 +8,7 @@ from html.parser import HTMLParser
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from engines.imported.chips import MORE, Link, find_chips
@@ -24,6 +25,9 @@ _TIMES = re.compile(r"(?<=\d)\*(?=[$€£]?\d)")
 _WIDE_BRACKET = re.compile(r"[［【](?=\d[\d,， ]{0,40}[］】])")
 _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9-]*)")
 _INDENTED_PROSE = re.compile(r"\s*(?:[-*+]|\d+[.)]) |.* \[\d{1,3}\]\.?$", re.MULTILINE)
+_IN_LABEL = r"\\.|`[^`]{0,200}`|[^\[\]]"
+_LABEL = rf"(?:{_IN_LABEL}|\[(?:{_IN_LABEL}|\[(?:{_IN_LABEL})*+\])*+\])*+\]"
+_NO_LINK = re.compile(rf"!?\[(?!{_LABEL})")
 _UNREAD = frozenset({"script", "style", "pre", "svg"})
 
 
@@ -45,7 +49,19 @@ def _markdown() -> MarkdownIt:
     # HTML blocks are off so that Markdown between tags is still read; the tags then arrive as inline HTML.
     parser = _Markdown("commonmark", {"maxNesting": 60}).enable(["table", "strikethrough"]).disable("html_block")
     parser.inline.ruler.before("escape", "marker", read_marker)
+    parser.inline.ruler.before("link", "brackets", _pass_brackets)
     return parser
+
+
+def _pass_brackets(state: StateInline, silent: bool) -> bool:
+    """Take as text a bracket that never closes, or nests too deeply. The link rule is very slow to give up on it."""
+    opening = _NO_LINK.match(state.src, state.pos, state.posMax)
+    if opening is None:
+        return False
+    if not silent:
+        state.push("text", "", 0).content = opening[0]
+    state.pos = opening.end()
+    return True
 
 
 def parse_markdown(

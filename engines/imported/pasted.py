@@ -57,6 +57,8 @@ def _counted_labels(line: str, known: dict[str, str]) -> str:
 def _site_label(before: str, known: dict[str, str]) -> str | None:
     """The longest end of a text that begins with a word and spells a site."""
     tail = before[-_LONGEST_LABEL:]
+    if not _squeeze(f"x{tail}").endswith(tuple(known)):
+        return None
     starts = (start.start() for start in re.finditer(r"(?<![\w./=-])\w|(?<=[a-z.])[A-Z]", tail))
     ends = (tail[start:] for start in starts if "://" not in tail[:start].rpartition(" ")[2])
     return next((end for end in ends if _squeeze(end) in known), None)
