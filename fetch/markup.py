@@ -70,7 +70,9 @@ def _marked_text(root: LexborNode) -> str:
         elif tag == "pre":
             pieces += BLOCK, node.text().replace("\n", BLOCK), BLOCK
         elif tag not in _SKIPPED:
-            mark = _MARK_OF.get(tag, EDGE)
+            # A link never goes on with a number: the 1 of `$49<a href="#note">1</a>` is a footnote.
+            is_note = tag == "a" and pieces[-1][-1:].isdigit() and node.text(deep=False).isdigit()
+            mark = " " if is_note else _MARK_OF.get(tag, EDGE)
             pieces.append(mark)
             open_elements.append((mark, node.next))
             node = _shadow_root(node) if tag == "template" else node.first_child

@@ -29,6 +29,7 @@ def read(body, kind="text/html", status=200, **settings):
         ("<div>$</div><div>34</div>", "$34"),
         ('$49<sup><a href="#n">2</a></sup>', "$49²"),
         ('$49<a href="#n"><sup>12</sup></a>', "$49¹²"),
+        ('$49<a href="#n">1</a>', "$49 1"),
         ("500 users<sup>12</sup>", "500 users¹²"),
         ("$49² or 45¢ or $2.125", "$49² or 45¢ or $2.125"),
         ("$1<!-- -->29", "$129"),
