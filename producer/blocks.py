@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from db import attempts, clock, jobs, links, studies
 from db.tables.plan import Asking, Block, Surface, Turn, Wave, WaveKind
 from db.tables.raw import Attempt
-from producer.outlook import askable, close_wave
+from producer.outlook import askable, close_wave, surfaces_left
 from producer.surfaces import listed_surfaces
 from study.collection import COMPLETE, Route
 
@@ -81,11 +81,12 @@ def _end(session: Session, block: Block) -> None:
     if block.wave.kind is WaveKind.TRIAL:
         close_wave(session, block.wave)
         return
-    unattended = studies.the_study(session).settings.collection.unattended
+    settings = studies.the_study(session).settings
+    surfaces_left(session, block.wave, settings, block.ended_at)  # Its last block closes a wave.
     for turn in session.scalars(select(Turn).filter_by(block_id=block.id).where(Turn.stop_reason.is_not(None))).all():
         if _keeps_stopping(session, turn.surface_id):
             reason = f"{STOPS_BEFORE_PAUSE} turns in a row were stopped without an answer ({turn.stop_reason})"
-            until = block.ended_at + timedelta(hours=12) if unattended else None
+            until = block.ended_at + timedelta(hours=12) if settings.collection.unattended else None
             attempts.pause_surface(session, turn.surface_id, reason, until)
 
 

@@ -74,7 +74,7 @@ def look_ahead(session: Session, *, unasked: bool = False, only: Collection[Surf
             waits.append((wave.not_before, f"The wave {wave.name}"))
             waiting.add(wave.id)
             continue
-        left = _surfaces_left(session, wave, study.settings, now)
+        left = surfaces_left(session, wave, study.settings, now)
         free = [s for s in left if not s.paused(now)] if only is None else [s for s in left if s in only]
         paused |= {surface.name: surface for surface in left if surface.paused(now)}
         if free and (start := _earliest(session, wave, study.settings, unasked=unasked) or now) <= now:
@@ -97,7 +97,7 @@ def _hold(session: Session, study: Study) -> str | None:
     return template_of(study.settings).hold(session, study)
 
 
-def _surfaces_left(session: Session, wave: Wave, settings: Settings, now: datetime) -> list[Surface]:
+def surfaces_left(session: Session, wave: Wave, settings: Settings, now: datetime) -> list[Surface]:
     """The surfaces with a question or a link to open. A wave that has none, or whose time is up, is closed."""
 
     def has_work(surface: Surface) -> bool:

@@ -30,4 +30,4 @@ def command(text: str, folder: Path, author: str | None, day: datetime | None) -
         changes = record_deviation(session, folder, text.strip(), author, day.date() if day else None)
     say(f"Recorded, and admitted: {deposits.named(changes)}." if changes else "Recorded. No file has changed.")
     if changes:
-        say("The registered result stays as it is. `evidence reanalyse` derives a corrected one beside it.")
+        say("`evidence reanalyse` derives a corrected analysis beside the registered one.")

@@ -132,3 +132,14 @@ def test_a_question_file_that_was_only_saved_again_is_no_change_and_keeps_its_dr
     (tmp_path / "study.toml").write_bytes(f"title = 'Other'\n{ENGINE}".replace("\n", "\r\n").encode("utf-16"))
     assert "admitted: study.toml." in evidence("deviation", "The title was wrong.", "--study", tmp_path).err
     assert evidence("draw", "--json", "--study", tmp_path).out == drawn
+
+
+def test_a_study_whose_last_block_was_started_by_hand_counts_as_finished(tmp_path, monkeypatch):
+    evidence("freeze", "--study", write_study(tmp_path, f"collection.repeat_questions = 0\n{ENGINE}"))
+    with open_study(tmp_path) as opened, opened.database.planning() as session:
+        play(session, starting.start_next(session), lambda *_: "no_overview")
+    evidence("run", "--offline", "--study", tmp_path)
+    change_code(monkeypatch)
+    evidence("deviation", "The statistics were rewritten.", "--study", tmp_path)
+    with open_study(tmp_path) as opened, opened.database.reading() as session:
+        assert studies.open_analyses(session) == []
