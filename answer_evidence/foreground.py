@@ -44,6 +44,8 @@ class Errand:
     """Wait for a later wave, and for something of ours that is down."""
     offline: bool = False
     """Ask no engine and fetch nothing."""
+    forgoing: bool = False
+    """Give up the unfetched pages of imported answers, for good."""
     turns: bool = True
     """Go on with a block that has started."""
 
@@ -112,7 +114,7 @@ class _Loop:
     def _round(self) -> tuple[bool, bool]:
         """Plan and send. Says whether another round should follow at once, and whether the errand is done."""
         with self.opened.database.planning() as session:
-            if self.errand.offline:
+            if self.errand.forgoing:
                 forgo_fetching(session)
             more = planner.advance(session)
             if self.errand.asking and self._exit_holds(session):

@@ -83,6 +83,8 @@ def open_study(folder: Path, *, adopting: bool = True, drawing: bool = False, wo
     A frozen study refuses changed files and code, unless the command is not `working` on it and only reads.
     """
     machine = read_machine()
+    if not folder.is_dir():
+        raise BadInput(f"There is no folder {folder}. `evidence init {folder}` starts a study there.")
     if not machine.database_url and not (folder / DATABASE_FILE).is_file():
         parse_settings(read_study_file(folder))  # Leave no database in a folder that holds no study.
     with connect(folder, machine) as database:

@@ -83,7 +83,7 @@ def summary(session: Session) -> str:
         checked = (
             select(func.count(Answer.id)).join(Study, Study.analysis_id == Answer.analysis_id).where(Answer.checked)
         )
-        parts += [f"{settled:,} of {pages:,} pages saved", f"{session.scalar(checked):,} answers checked"]
+        parts += [f"{settled:,} of {pages:,} pages saved", f"answers checked: {session.scalar(checked):,}"]
     if left := session.scalar(select(func.count(Job.id)).where(Job.state.in_(UNFINISHED))):
         parts.append(f"{left:,} jobs left" if left > 1 else "1 job left")
     block = running_block(session)

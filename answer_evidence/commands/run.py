@@ -26,6 +26,7 @@ def command(folder: Path, no_wait: bool, offline: bool) -> None:
             with opened.database.planning() as session:
                 draw_unless_imported(session, folder)
         patient = not (no_wait or offline or opened.settings.collection.unattended)
-        outlook = foreground.work(opened, foreground.Errand(asking=not offline, patient=patient, offline=offline))
+        errand = foreground.Errand(asking=not offline, patient=patient, offline=offline, forgoing=offline)
+        outlook = foreground.work(opened, errand)
         ending.write_report(opened)
         ending.conclude(opened, outlook)
