@@ -42,6 +42,7 @@ class Claim:
         self.brand = _brand(first_cell or figure.sentence[: max(0, figure.sentence.find(figure.text))] or context)
         """The first word of the last name before the figure, as a stem. Empty if there is none."""
         self.years = years_in(figure.sentence)
+        self._opening = sentence[:2]
         self.phrases = frozenset(pairwise(sentence))
         self.other_numbers = {number for value in read_values(figure.sentence) for number in value.parts if number > 3}
         self.other_numbers -= set(figure.values)
@@ -61,6 +62,13 @@ class Claim:
     def worth(self, words: set[str]) -> float:
         """How much of the subject these stems hold."""
         return sum(weight for word, weight in self.weights.items() if word in words)
+
+    def is_other_kind(self, words: list[str], in_sight: set[str]) -> bool:
+        """Whether a passage's stems open with "window cleaning" where the claim's open with "gutter cleaning"."""
+        if min(len(words), len(self._opening)) < 2 or words[1] != self._opening[1]:
+            return False
+        ours, theirs = self._opening[0], words[0]
+        return ours not in in_sight and theirs not in self.weights and common_stems().isdisjoint((ours, *words[:2]))
 
 
 def _brand(before: str) -> str:

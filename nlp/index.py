@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from nlp.extract.bare import counts_nothing
 from nlp.values import Convention, Value, read_values
 from nlp.words import stems
 from study.pages import PageText
@@ -29,7 +30,8 @@ class PageIndex:
         first_line = page.text[: max(0, page.text.find("\n", 0, _LONGEST_TITLE // 2))]
         self.title_stems = stems((page.title or first_line)[:_LONGEST_TITLE])
         self.convention = Convention(page.text, page.language)
-        self.values = read_values(page.text, self.convention)
+        values = read_values(page.text, self.convention)
+        self.values = [value for value in values if not counts_nothing(page.text, value)]
         self._by_number: dict[Decimal, list[Value]] = {}
         for value in self.values:
             for number in value.parts:

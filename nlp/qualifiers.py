@@ -16,7 +16,7 @@ _FROM = re.compile(
 _UP_TO = re.compile(r"\b(?:up to|as (?:high|much|many) as|at most|max(?:imum)?\.?(?: of)?|capped at):?\s~?\Z", re.I)
 _AND_UP = re.compile(r"\+(?! ?[$€£]?\d)| (?:and|or) (?:up|more|above|higher)\b")
 _PER = re.compile(
-    r"\+?[\s*,(]{0,3}(?:\|\s)?(?:(?:/\s?|(?:per|an?|each|every|for each)[\s-])"
+    r"\+?[\s*,(]{0,3}(?:\|\s)?(?:(?:/\s?|(?:per|an?|each|every|for each|for a|for the (?:first|full|whole))[\s-])"
     r"(?:(?:active|paid|additional) )?(?P<noun>[a-z]+)"
     r"|(?P<adverb>[a-z]+ly|one-time|one-off|once|annual|lifetime|pcm|p\.a))\b\.?",
     re.IGNORECASE,
@@ -26,6 +26,7 @@ _PERIOD_BEFORE = re.compile(
     r"(?! billing)[^\d\n.;,|]{0,28}\Z",
     re.IGNORECASE,
 )
+_EACH_BEFORE = re.compile(r"\b(?:each|every|an?) (?:extra |additional )?([a-z]+) (?:costs|is) \Z", re.IGNORECASE)
 _PERIOD_IN_HEADER = re.compile(r"(?<!billed )\b(monthly|yearly|annual|month|year|mo|yr)\b(?! billing)", re.IGNORECASE)
 _BILLED = re.compile(r"[^\d.;]{0,24}?\b(?:billed|paid|pay|charged) (annually|yearly|monthly|quarterly)", re.IGNORECASE)
 
@@ -64,6 +65,8 @@ def read_qualifiers(text: str, start: int, end: int, header: str = "") -> Qualif
             period = period or _PERIOD_OF[name]
         elif rate["noun"] and ("/" in rate[0] or "per" in rate[0].lower() or name_measure(word)):
             per = per or name
+    if per is None and (named := _EACH_BEFORE.search(text, reach, start)) and (counted := name_measure(named[1])):
+        period, per = (period or _PERIOD_OF[counted], None) if counted in _PERIOD_OF else (period, counted)
     if period is None and (named := _PERIOD_BEFORE.search(text, reach, start)):
         period = _PERIOD_OF[named[1].lower()]
     if period is None and (named := _PERIOD_IN_HEADER.search(header)):

@@ -14,9 +14,10 @@ from nlp.extract.bare import is_figure
 from nlp.extract.notations import in_notation
 from nlp.index import PageIndex, Place
 from nlp.measures import counted_after, is_physical, measures_agree
-from nlp.qualifiers import read_qualifiers
+from nlp.qualifiers import Qualifiers, read_qualifiers
 from nlp.surroundings import Surroundings, plans_at, surroundings, years_in
-from nlp.words import stems
+from nlp.values import MULTIPLE, PERCENT
+from nlp.words import common_stems, stem, stems
 from study.figures import Support
 
 # What each sign adds, where a shared word beside both numbers adds 1.
@@ -36,6 +37,8 @@ _DIGIT = 0.5
 _LOWEST_BAR, _HIGHEST_BAR, _BAR_PER_WEIGHT = 0.9, 2.8, 0.25
 
 _OTHER_NUMBER_REACH = 200
+_PRICE = stem("price")
+_REFERS_BACK = re.compile(r"\s*(?:It|Its|They|Their|This|That|These|We|Our price|You|Now|Only|Just)\b")
 _PLURAL = re.compile(r"\+? (?:[a-z]+ )?[a-z]{3,}s\b")
 
 
@@ -55,7 +58,8 @@ def read_support(claim: Claim, index: PageIndex, place: Place) -> Reading:
     """Whether the value at `place` is about what the claim is about. It need not be the same number."""
     start, end = place.first.start, place.last.end
     around = surroundings(index.text, start, end)
-    close = set(stems(around.close))
+    words = stems(around.close)
+    close = set(words)
     measure = _measure_sign(claim, index.text, place, close)
     if measure is None:
         return Reading(Support.COINCIDENTAL, claim.worth(close) + _OTHER_QUANTITY)
@@ -63,29 +67,66 @@ def read_support(claim: Claim, index: PageIndex, place: Place) -> Reading:
     in_sight = {*close, *near, *index.title_stems}
     subject = claim.worth(close) + _NEAR_WORD * claim.worth(in_sight - close)
     subject += _PHRASE * len(claim.phrases.intersection(pairwise(near)))
-    qualifiers = read_qualifiers(index.text, start, end, around.header)
-    doubt = _doubt(claim, around, close, in_sight)
+    qualifiers = _qualifiers(claim, index.text, place, around)
+    doubt = _doubt(claim, around, words, in_sight)
     score = subject + measure + (doubt or 0) + _number_signs(claim, index, place)
     if claim.qualifiers.period and claim.qualifiers.period == qualifiers.period:
         score += _SAME_PERIOD
+    if place.first.unit not in (None, PERCENT, MULTIPLE) and claim.figure.unit and _PRICE not in close:
+        score += _NEAR_WORD * claim.worth({_PRICE})  # Its currency sign says as much.
 
     bar = min(_HIGHEST_BAR, _LOWEST_BAR + _BAR_PER_WEIGHT * sum(claim.weights.values()))
+    # "Plans start at $20" names no subject, and so no other one.
+    is_generic = claim.figure.unit is not None and close <= common_stems() and claim.worth(close) > 0
     if claim.has_subject and score < bar:
+        return Reading(Support.WEAK if is_generic and claim.plans else Support.COINCIDENTAL, score)
+    if claim.has_subject:
+        on_subject = subject >= bar / 2 and measure >= 0
+    elif measure < _NO_MEASURE or (measure <= _SAME_UNIT and _shares_nothing(claim, around, close, in_sight)):
         return Reading(Support.COINCIDENTAL, score)
-    on_subject = (subject >= bar / 2 and measure >= 0) if claim.has_subject else measure == _SAME_MEASURE
+    else:
+        on_subject = measure > _SAME_UNIT or (is_generic and claim.weights.keys() <= close)
     same_terms = claim.qualifiers.agree_with(qualifiers) and _same_plan(claim, index, place, around)
     return Reading(Support.SUPPORTS if on_subject and same_terms and doubt is None else Support.WEAK, score)
 
 
-def _doubt(claim: Claim, around: Surroundings, close: set[str], in_sight: set[str]) -> float | None:
-    """What a passage loses for naming another year, or lacking the claim's name or row. None if neither."""
+def _qualifiers(claim: Claim, text: str, place: Place, around: Surroundings) -> Qualifiers:
+    """The page's qualifiers. Its range bounds nothing for a range; for one figure, its ends are "from" and "up to"."""
+    qualifiers = read_qualifiers(text, place.first.start, place.last.end, around.header)
+    ours, theirs = claim.figure.values, place.first.parts
+    if len(ours) > 1:
+        return qualifiers._replace(bound=None)
+    if len(theirs) > 1 and theirs[0] < theirs[1] and ours[0] in theirs:
+        return qualifiers._replace(bound="from" if ours[0] == theirs[0] else "up_to")
+    return qualifiers
+
+
+def _shares_nothing(claim: Claim, around: Surroundings, close: set[str], in_sight: set[str]) -> bool:
+    """Whether a sentence on a subject of its own lacks even the "plan" or "month" of a claim without one."""
+    said = claim.weights.keys() - {_PRICE}
+    return bool(said) and said.isdisjoint(in_sight) and _has_own_subject(claim, around, close)
+
+
+def _has_own_subject(claim: Claim, around: Surroundings, close: set[str]) -> bool:
+    """Whether the value stands in a whole sentence that names things, and none of the claim's."""
+    named = close - common_stems()
+    is_sentence = around.close.rstrip().endswith(".") and not _REFERS_BACK.match(around.close)
+    return is_sentence and bool(named) and not claim.worth(named) and not named.intersection(claim.counted)
+
+
+def _doubt(claim: Claim, around: Surroundings, words: list[str], in_sight: set[str]) -> float | None:
+    """What a passage loses for naming another year or thing, or lacking the claim's name or row. None if neither."""
+    close = set(words)
     if claim.years and years_in(around.close) and claim.years.isdisjoint(years_in(around.near)):
         return _OTHER_YEAR
     wanted = {claim.brand} if claim.brand else claim.names
     if wanted and wanted.isdisjoint(in_sight):
         return _NAME_MISSING if claim.names.isdisjoint(close) else 0
     is_other_row = around.header and claim.row_label and claim.row_label.isdisjoint(close)
-    return 0 if is_other_row else None
+    is_other_thing = claim.is_other_kind(words, in_sight) or (
+        claim.has_subject and _has_own_subject(claim, around, close)
+    )
+    return 0 if is_other_row or is_other_thing else None
 
 
 def _measure_sign(claim: Claim, text: str, place: Place, close: set[str]) -> float | None:

@@ -33,7 +33,8 @@ _COMMON = """
 """
 _SAME = """
     price cost costs costing fee fees charge charges priced, month mo monthly, year yr annual annually yearly,
-    user seat seats, hour hr hrs, minute min mins, employee employs employ employed staff, plan tier subscription
+    user seat seats, hour hr hrs, minute min mins, employee employs employ employed staff, plan tier subscription,
+    shipping delivery postage, warranty guarantee, salary wage wages, interest apr apy
 """
 _SYNONYMS = {word: group.split()[0] for group in _SAME.split(",") for word in group.split()}
 _WORD = re.compile(r"[^\W\d_][^\W_]+")

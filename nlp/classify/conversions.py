@@ -30,6 +30,8 @@ class Conversion:
     period: str | None = None
     """The page's period; None if it is the answer's."""
     per: str | None = None
+    duration: str | None = None
+    """What the page's value must count, when the figure is the same time in another measure."""
 
     @cached_property
     def factor(self) -> Fraction:
@@ -39,6 +41,8 @@ class Conversion:
 
     def suits(self, ours: Qualifiers, theirs: Qualifiers) -> bool:
         """Whether the page's words name this conversion, and leave nothing unconverted."""
+        if self.duration:
+            return True
         if self.period:
             in_time = self.period == (theirs.period or theirs.billed)
         else:
@@ -49,7 +53,15 @@ class Conversion:
 
 
 def name_conversions(claim: Claim) -> list[Conversion]:
-    """Period to period, a rate times a stated duration or count, a stated discount, and these together."""
+    """Period to period, a rate times a stated duration or count, a stated discount, and these together.
+
+    A figure that is itself a duration converts to and from years.
+    """
+    if claim.counted and (measure := claim.counted[0]) in _IN_A_YEAR:
+        others_in_time = (other for other in _IN_A_YEAR if other != measure and "year" in (other, measure))
+        return [
+            Conversion(f"{{0}}{_times(other, '/')}{_times(measure, '*')}", duration=other) for other in others_in_time
+        ]
     sentence = claim.figure.sentence
     counts: list[tuple[Decimal, str]] = []
     discounts = ["{0}"]

@@ -27,7 +27,8 @@ from study.pages import CitedPage
 _ORDER = list(Label)
 _RANGE_REACH = 120
 _NAMES_MONEY = re.compile(r"[$€£¥]|\b(?:price[sd]?|pricing|costs?|fees?|usd|eur|gbp)\b", re.IGNORECASE)
-_NAMES_PERCENT = re.compile(r"%|\b(?:percent(?:age)?|apr|apy)\b", re.IGNORECASE)
+_NAMES_PERCENT = re.compile(r"%|\b(?:percent(?:age)?|apr|apy|rate|yield|margin)\b", re.IGNORECASE)
+_EACH = re.compile(r" (?:each|apiece)\b(?! [a-z])")
 _LAST_WORDS = re.compile(r"(\S+?)(?: (?:is|are|of|at))?:?\s\Z")
 
 
@@ -54,10 +55,17 @@ def _findings(claim: Claim, citation: int, index: PageIndex, conversion: Convers
         start, end = place.first.start, place.last.end
         around = surroundings(index.text, start, end)
         theirs = read_qualifiers(index.text, start, end, around.header)
+        if conversion.per and not theirs.per and _EACH.match(index.text, end):
+            theirs = theirs._replace(per=conversion.per)
         if converted and not conversion.suits(ours, theirs):
             continue
         reading = read_support(claim, index, place)
-        if reading.support is Support.COINCIDENTAL or not _same_thing(claim, index, place, around):
+        if conversion.duration:
+            # To the support reading, years and months are two quantities.
+            is_alike = place.last.unit is None and counted_after(index.text, end) == (conversion.duration,)
+        else:
+            is_alike = reading.support is not Support.COINCIDENTAL and _same_kind(claim, index.text, place, around)
+        if not is_alike or not _same_subject(claim, index, place, around):
             continue
         numbers = dict.fromkeys((*place.first.parts, *place.last.parts))
         # "From" opens a range, and bounds nothing, in "from $120 to $410".
@@ -97,7 +105,7 @@ def _gives_a_part(figure: Figure, conversion: Conversion, number: Decimal) -> bo
     return any(rounds_to(Fraction(number) * conversion.factor, part) for part in figure.values)
 
 
-def _same_thing(claim: Claim, index: PageIndex, place: Place, around: Surroundings) -> bool:
+def _same_subject(claim: Claim, index: PageIndex, place: Place, around: Surroundings) -> bool:
     """A near number proves less than an equal one, so this asks more than the support reading does."""
     text, start, end = index.text, place.first.start, place.last.end
     close = set(stems(around.close))
@@ -105,11 +113,17 @@ def _same_thing(claim: Claim, index: PageIndex, place: Place, around: Surroundin
     # "Fee" and "costs" stand beside any price. A passage that names a subject of its own must share a word of it.
     if not claim.worth(close - common_stems() or close) or (claim.plans and plans and claim.plans.isdisjoint(plans)):
         return False
-    if claim.names and claim.names.isdisjoint({*close, *stems(around.near), *index.title_stems}):
-        return False
+    in_sight = {*close, *stems(around.near), *index.title_stems}
+    is_named = not claim.names or not claim.names.isdisjoint(in_sight)
+    return is_named and not claim.is_other_kind(stems(around.close), in_sight)
+
+
+def _same_kind(claim: Claim, text: str, place: Place, around: Surroundings) -> bool:
+    """Whether the page's value counts what the figure counts, or is a price or a percentage as the figure is."""
+    start, end = place.first.start, place.last.end
     counted = counted_after(text, end)
     if claim.figure.unit is None:
-        named = set(counted) or close
+        named = set(counted or stems(around.close))
         return not claim.counted or not named.isdisjoint({*claim.counted, *stems(" ".join(claim.counted))})
     if place.first.unit is not None:
         return True

@@ -15,6 +15,8 @@ _DATING = re.compile(r"(?:\b(?:in|since|until|by|from|between|circa|c\.|year|bef
 _SCALE_OF_RATING = re.compile(r"(?:\d|stars?)(?: ?/ ?| out of )\Z")
 _LATER_LABEL = re.compile(r"\b(?:steps|stages|phases|levels|grades|tiers|types|chapters) \d\d?(?:,| and| or) \Z", re.I)
 _SECTION_NUMBER = re.compile(r"\d\d?\.\d\d? [A-Z]")
+_SERIES = re.compile(r"(?<=[^\W\d] )(\d{1,3})(?:, \d{1,3}){0,3}(?:,? and |,? or | vs\.? |, |/)\Z")
+_DIMENSION = re.compile(r" ?[x×] ?\d{3}")
 _OPENS_SENTENCE = frozenset({"", *".:|!?(•-–—"})
 
 
@@ -43,7 +45,7 @@ def is_figure(text: str, value: Value) -> bool:
     """False for a year, a number in a name or label, and a "one" that stands for a noun."""
     written, around = text[value.start : value.end], _neighbours(text, value)
     head = text[max(0, value.start - 24) : value.start]
-    if _is_in_a_code(around) or _is_year(value, written, head, around):
+    if _is_in_a_code(around, len(written)) or _is_year(text, value, head, around):
         return False
     if (around.lead.isdigit() or head.endswith(", ")) and _LATER_LABEL.search(head):
         return False
@@ -53,9 +55,26 @@ def is_figure(text: str, value: Value) -> bool:
         return False
     if value.start == 0 and _SECTION_NUMBER.match(text) and not around.measure:
         return False
+    if not (around.measure or around.plural_follows) and _continues_a_name(text, value):
+        return False
     if written == "3M":
         return around.plural_follows or around.previous in words.BEFORE_AMOUNTS
     return not _is_label(written, around) and not _is_in_a_name(written, around)
+
+
+def counts_nothing(text: str, value: Value) -> bool:
+    """Whether a number word is surely a pronoun or part of an idiom: "one of the best", "two-factor"."""
+    written = text[value.start : value.end]
+    return value.unit is None and written.isalpha() and _is_idle(written.lower(), _neighbours(text, value))
+
+
+def _is_idle(number: str, around: _Neighbours) -> bool:
+    following = around.following.lower()
+    if around.gap_after in ("-", "‑"):
+        return following in words.IDIOMS or following in FUNCTION_WORDS or number == "zero"
+    if number != "one" or around.previous.lower() in words.BEFORE_ONE_OF_A_COUNT:
+        return False
+    return following == "of" or following in words.VERBS or around.previous.lower() in words.POINTING_BACK
 
 
 def _neighbours(text: str, value: Value) -> _Neighbours:
@@ -68,7 +87,7 @@ def _neighbours(text: str, value: Value) -> _Neighbours:
     return _Neighbours(lead, previous, gap_before, gap_after, following, second, measure.name if measure else None)
 
 
-def _is_in_a_code(around: _Neighbours) -> bool:
+def _is_in_a_code(around: _Neighbours, digits: int) -> bool:
     """Whether the digits are joined to letters that are no measure: `DR-100`, `HD9650/96`, `5G`, `6-Series`."""
     previous, following = around.previous, around.following
     if around.gap_before == "/":
@@ -79,15 +98,17 @@ def _is_in_a_code(around: _Neighbours) -> bool:
     if not following or around.measure:
         return False
     if around.gap_after:
-        return following.lower() == "series"
+        is_form = around.gap_after == "-" and following.isupper() and len(following) > 2 and digits > 3
+        return is_form or following.lower() == "series"
     return following.isascii() and following != "x" and (not following.islower() or following in ("ers", following[0]))
 
 
-def _is_year(value: Value, written: str, head: str, around: _Neighbours) -> bool:
+def _is_year(text: str, value: Value, head: str, around: _Neighbours) -> bool:
+    written = text[value.start : value.end]
     four_digits = len(written) >= 4 and written[:4].isdecimal() and written[-4:].isdecimal() and "." not in written
     if not four_digits or not all(1000 <= number <= 2100 for number in value.parts) or _APPROXIMATE.search(head):
         return False
-    if value.parts[-1] - value.parts[0] >= 500:
+    if value.parts[-1] - value.parts[0] >= 500 or _DIMENSION.match(text, value.end):
         return False
     is_round, is_recent = all(number % 100 == 0 for number in value.parts), value.parts[-1] >= 1900
     dated = _DATING.search(head) is not None
@@ -100,11 +121,14 @@ def _is_year(value: Value, written: str, head: str, around: _Neighbours) -> bool
 
 def _counts_in_words(written: str, around: _Neighbours) -> bool:
     previous, following, lower = around.previous.lower(), around.following.lower(), written.lower()
-    is_hyphened = around.gap_after in ("-", "‑")
-    if is_hyphened and (following in words.IDIOMS or following in FUNCTION_WORDS or lower == "zero"):
+    if _is_idle(lower, around):
         return False
-    if written != lower and around.gap_before == " " and not around.measure:
+    # "Capital One miles" and "Sporty One Piece" are names, while "Get One Year Free" is a heading.
+    is_measured = around.measure in (*words.TIME_MEASURES, "user") if lower == "one" else around.measure
+    if written != lower and around.gap_before == " " and not is_measured:
         return False
+    if lower == "one" and previous in words.BEFORE_ONE_OF_A_COUNT:
+        return True
     no_noun = not following or following in words.NOT_NOUNS
     if lower not in ("one", "zero"):
         return not (no_noun and previous in ("the", "these", "those", "or", "in") and " " not in written)
@@ -126,14 +150,35 @@ def _is_label(written: str, around: _Neighbours) -> bool:
     return not (around.plural_follows and label in words.ALSO_NOUNS)
 
 
+def _continues_a_name(text: str, value: Value) -> bool:
+    """Whether the number is a neighbour of one in a name: the 16 of "iPhone 15 and 16", the 11 of "Windows 10/11"."""
+    series = _SERIES.search(text, max(0, value.start - 24), value.start)
+    if series is None or not 0 < abs(value.parts[0] - int(series[1])) <= 3:
+        return False
+    first = value._replace(start=series.start(1), end=series.end(1))
+    return _is_in_a_name(series[1], _neighbours(text, first))
+
+
+def _opens_a_name(around: _Neighbours) -> bool:
+    """Whether one capitalised thing follows, as in "the 787 Dreamliner", and not many, as in "the 193 UN members"."""
+    is_plural = around.following.endswith("s") or (around.second.endswith("s") and around.second not in words.NOT_NOUNS)
+    return around.gap_after == " " and around.following[:1].isupper() and not is_plural and not around.measure
+
+
 def _is_in_a_name(written: str, around: _Neighbours) -> bool:
     """Whether a capitalised word makes the number part of a name: "iPhone 15", "Ryzen 7 5800"."""
     word, lower = around.previous, around.previous.lower()
-    if around.gap_before != " " or not re.fullmatch(r"[\d.-]+", written):
+    if (
+        around.gap_before != " "
+        or not re.fullmatch(r"[\d.-]+(?: or \d+)?", written)
+        or lower in words.SCALES_OF_MEASURE
+    ):
         return False
+    if lower in ("the", "its", "own") and len(written) == 3 and _opens_a_name(around):
+        return True
     if lower in words.STOCK_INDICES and not around.measure:
         return True
-    if word.islower() or lower in words.WEEKDAYS:
+    if word.islower() or lower in words.WEEKDAYS or (around.following == "were" and word.istitle()):
         return False
     if lower.endswith(("'s", "’s")) and (around.plural_follows or around.measure):
         return False

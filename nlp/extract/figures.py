@@ -5,8 +5,10 @@ from collections.abc import Sequence
 
 from nlp.extract.bare import is_figure
 from nlp.extract.notations import in_notation
-from nlp.measures import measure_after
+from nlp.extract.vocabulary import TIME_MEASURES
+from nlp.measures import measure_after, name_measure
 from nlp.sentences import sentence_span
+from nlp.surroundings import CELL, column_of
 from nlp.values import MULTIPLE, Convention, Value, read_values
 from study.answers import Segment
 from study.figures import Figure
@@ -42,4 +44,16 @@ def _is_listed(segment: Segment, value: Value) -> bool:
     if value.unit is not None:
         return True
     is_rank = value.start == 0 and _RANK_COLUMN.search(segment.context)
-    return not is_rank and is_figure(text, value) and not in_notation(text, value.start, value.end)
+    is_amount = is_figure(text, value) or _fills_a_measured_cell(segment, value)
+    return not is_rank and is_amount and not in_notation(text, value.start, value.end)
+
+
+def _fills_a_measured_cell(segment: Segment, value: Value) -> bool:
+    """Under "Watts" or "Users", a 2000 is no year."""
+    text = segment.text
+    begins = value.start == 0 or text.endswith(CELL, 0, value.start)
+    if not (begins and (value.end == len(text) or text.startswith(CELL, value.end)) and text[value.start].isdigit()):
+        return False
+    header = column_of(segment.context.rpartition("\n")[2], text, value.start)
+    measures = set(filter(None, map(name_measure, re.findall(r"[^\W\d]+", header))))
+    return bool(measures) and measures.isdisjoint(TIME_MEASURES)

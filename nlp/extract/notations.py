@@ -18,6 +18,7 @@ _STREET = (
 _DATES = (
     rf"{_MONTH} (?:{_DAYS}(?![.,]?\d|\w)(?:,? {_YEAR})?|{_YEAR})",
     rf"{_DAYS}\.?[ -](?:of )?{_MONTH}(?:[, -]{{1,2}}{_YEAR})?",
+    r"(?:(?<=\b[Oo]n )|(?<=until )|(?<=since ))\d\d?/\d\d?\b(?! of)",
     r"\d{4}[-/]\d\d?[-/]\d\d?(?:T[\d:.]{5,15}Z?)?",
     r"\d\d?(?:-\d\d?-|/\d\d?/)(?:\d\d){1,2}\b|\d\d?/(?:19|20)\d\d\b",
     rf"(?:19|20)\d\d(?:{_DASH}|/)\d\d\b(?![.,]\d|%)|FY ?\d{{2,4}}",
@@ -33,7 +34,8 @@ _PHONES = (
     r"(?:\+?\d{1,2}[-‑. ])?(?:\(\d{3}\) ?|\d{3}[-‑.])\d{3}[-‑. ]\d{4}\b",
     rf"1{_DASH}8\d\d{_DASH}[\w‑-]{{7,12}}",
     r"\+\d{1,3}(?:[ -]\(?\d{1,5}\)?){2,5}|(?<![.,])0\d{2,4}(?:[ -]\d{2,7}){1,3}|\d{3} \d{3} \d{4}\b",
-    r"(?i:call|dial|text|phone|tel|fax)[.:]? (?:\d{3}[ -]\d{3,4}|\d{3,6}(?= (?:or|if|for|to|imm|right)|[.,)]|$))",
+    r"(?i:call|dial|text|phone|tel|fax)[.:]? "
+    r"(?:\d{3}(?:[ -]\d{3,4}){1,2}|\d{3,6}(?= (?:or|if|for|to|imm|right)|[.,)]|$))",
 )
 _ADDRESSES = (
     rf"\d{{1,5}} (?:(?:[A-Z][a-z]*\.?|\d+(?:st|nd|rd|th)) ){{1,3}}(?<!Hard )(?<!Wheel )(?<!State ){_STREET}",
@@ -49,12 +51,14 @@ _NUMBERING = (
 )
 _SET_PHRASES = (
     rf"24[/x]7(?:/365)?|\d\d?(?:{_DASH}(?:in|on){_DASH}| in )1\b(?![.,]\d)|9-to-5\b|9/11\b",
+    r"(?:16:(?:9|10)|(?:21|32):9)\b|\d\d?/\d(?= ARMs?\b)",
     r"50[/-]50\b|\d{1,3}-\d{1,3}-\d{1,3}\b",
     r"[45]\d\d ?\([a-z]\)(?:\(\d+\))?|401 ?[kK]\b|403b\b|(?:529|1099|1040|1031)(?= (?i:plan|form|exch|acc|cont))",
     r"(?i:one[- ](?:on|to|by)[- ]one|one or (?:more|the other)|day one)\b",
 )
 _REACH, _LONGEST_ADDRESS = 24, 200
 _MARKER_ON_A_WORD = r"(?<=[a-z]{3}\.)\d\d?(?= [A-Z][a-z]|$)|\[\d{1,3}\]|(?<=[A-Za-z])\+\d\d?(?![\d%])"
+_MARKER_ON_A_WORD += r"|(?<=[a-z] )\+\d\d?(?=\)|$| more\b)"
 _CARD_REVIEWS = r"\((?<=\d\d[1-5]\.\d\()\d{1,3}(?:k\+)?\)"  # The tail of a copied shopping card: $949.994.3(9k+).
 _WHOLE_WORDS = "|".join((*_DATES, *_TIMES, *_PHONES, *_ADDRESSES, *_NUMBERING, *_SET_PHRASES))
 # Few notations open with a small letter, and most words do: passing over those first halves the time.

@@ -9,7 +9,7 @@ LABELS = ABBREVIATED_LABELS | ALSO_NOUNS
 LABELS |= word_set("""
     step steps stage stages phase phases version chapter chapters section sections article clause paragraph figure
     table level levels tier grade grades class category room suite floor route season episode gen generation series
-    round volume issue zone schedule title appendix top division
+    round volume issue zone schedule title appendix top division apt apartment
 """)
 NUMBERED_BRANDS = word_set("microsoft office dynamics windows fortune forbes android pixel galaxy")
 STOCK_INDICES = word_set("s&p ftse nikkei nasdaq russell stoxx dax cac asx tsx csi nifty ibex")
@@ -32,12 +32,14 @@ VERBS = word_set("""
     shows says focuses tracks handles performs continues ships charges rises falls
 """)
 NOT_NOUNS = FUNCTION_WORDS | VERBS | word_set("series news today separately")
-HYPHENED_TO_AMOUNTS = word_set("sub under over mid minus to plus")
+HYPHENED_TO_AMOUNTS = word_set("sub under over mid minus to plus of for foot magnitude")
+SCALES_OF_MEASURE = word_set("ph spf bmi fico gpa iq")
 BEFORE_AMOUNTS = word_set("over about around nearly than approximately roughly")
 TIME_MEASURES = word_set("second minute hour day week month year decade century")
 
 BEFORE_ARTICLES = word_set("in into on at from by as if or vs until when where while")
 """After these, "one" is seldom a count: "all in one place"."""
+BEFORE_ONE_OF_A_COUNT = word_set("least exactly")
 POINTING_BACK = word_set("the this that no any each every which another some either little new good best right loved")
 VAGUE = word_set("""
     example way thing reason option approach advantage benefit downside drawback side hand time place part source last

@@ -11,19 +11,27 @@ _NUMBERS = {word: n for n, word in enumerate(_SMALL)} | {word: 10 * n for n, wor
 _POWERS = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
 
-FIRST_WORDS = (*_NUMBERS, "hundred", "dozen", "twice", *_POWERS, "third", "quarter", "fifth", "tenth")
+FIRST_WORDS = (*_NUMBERS, "hundred", "dozen", "twice", "half", *_POWERS, "third", "quarter", "fifth", "tenth")
 """One of these begins every number in words, or follows its "a"."""
 
 _ONES = "|".join(_DIGITS[1:])
 _TWO_DIGITS = rf"(?:(?:{'|'.join(_TENS)})(?:[- ](?:{_ONES})\b)?|{'|'.join(reversed(_SMALL))})(?:\b|(?=fold\b))"
 _THREE_DIGITS = rf"{_TWO_DIGITS}(?:[- ]hundred\b(?: (?:and )?{_TWO_DIGITS}(?! hundred))?)?"
 _POWER = rf"(?:{'|'.join(_POWERS)})\b"
+_HALVED = r"(?:per ?cent(?:age)?|point|hour|mile|inch|pound|cup|acre|degree|teaspoon|tablespoon|gallon|dollar)\b"
+_BEFORE_A_SHARE = "|".join(
+    rf"(?<=\b{word} half)" for word in ("about", "around", "roughly", "nearly", "almost", "over", "than", "least")
+)
 _PHRASE = re.compile(
     rf"(?P<over>{_ONES})(?:-|(?= \w+ (?:of|the)\b| (?:third|fifth|tenth)s?\b(?![- ]part)) )"
     rf"(?P<under>{'|'.join(_PARTS)})s?\b"
-    rf"|(?<=\ba )(?P<one_part>third|quarter|fifth|tenth)(?= of\b(?! an? ))"
+    rf"(?: of an?(?= {_POWER}| per ?cent))?"
+    rf"|(?<=\ba )(?P<one_part>third|quarter|fifth|tenth)(?:(?= of\b(?! an? ))| of a(?= per ?cent))"
+    rf"|(?P<halved>half(?:(?: of)? an?(?= {_HALVED})|(?<=\ba half)(?=[- ](?:{_POWER}|{_HALVED}))"
+    rf"|(?:{_BEFORE_A_SHARE})(?= (?:of|the)\b)))"
     rf"|(?P<article>(?<=\ba[ -])(?:hundred\b(?: and {_TWO_DIGITS}(?! hundred))?|dozen\b|(?={_POWER})))"
-    rf"|(?P<count>{_THREE_DIGITS}(?: dozen\b)?)(?P<half>[- ]and[- ]a[- ]half\b)?",
+    rf"|(?P<count>{_THREE_DIGITS}(?: dozen\b)?)"
+    rf"(?:(?P<half>[- ]and[- ]a[- ]half\b)| point(?P<places>(?: (?:{'|'.join(_DIGITS)})\b){{1,3}}))?",
     re.IGNORECASE | re.ASCII,
 )
 _REST = re.compile(
@@ -46,6 +54,11 @@ def read_words(text: str, at: int) -> tuple[int, int, Decimal] | None:
         return at, phrase.end(), fraction(_count(phrase["over"]), _PARTS[phrase["under"].casefold()])
     if phrase["one_part"]:
         return at - 2, phrase.end(), fraction(1, _PARTS[phrase["one_part"].casefold()])
+    if phrase["halved"]:
+        return at, phrase.end(), Decimal("0.5")
+    if phrase["places"]:
+        places = "".join(str(_count(word)) for word in phrase["places"].split())
+        return at, phrase.end(), Decimal(f"{_count(phrase['count'])}.{places}")
     if phrase["count"]:
         end, count = _with_lower_groups(text, phrase.end(), _count(phrase["count"]))
         return at, end, count + Decimal("0.5" if phrase["half"] else 0)

@@ -17,9 +17,13 @@ _NUMBER_WORD = re.compile(f" (?:{'|'.join(FIRST_WORDS)})".encode())
 _LOWER_WORDS = bytes(ord(c.lower() if c.isascii() and c.isalnum() else " ") for c in map(chr, range(256)))
 _SPACED = re.compile(r"[1-9]\d{0,2}(?P<groups>(?:[ \xa0]\d{3}(?!\d)){1,5})(?:[.,]\d{1,2}(?!\d))?(?![.,]\d)")
 _SIGN_AFTER = re.compile(r"\s?(?:[€₽]|kr\b|zł|Kč|EUR|руб)")
+_SIGN_AS_POINT = re.compile(r"\d{1,4}€\d\d(?![\d€%]|[.,]\d| ?€)")
+_EURO_SUM = re.compile(r"\s?€(?!\s?\d|\s?/|\s(?:per|an?)\b)")
+_END_OF_PRICE = re.compile(r"\Z|[\n.,;/)*]| (?:per|an?|\|) ")
 _FRACTION = re.compile(
     rf"(?:(?P<whole>\d{{1,3}})(?:[ -](?=\d)| ?(?=[{_VULGAR}])))?"
-    rf"(?:(?P<vulgar>[{_VULGAR}])|(?P<over>[1-7])[/⁄](?P<under>[2348]|16)(?![\d/]|[.,]\d))"
+    rf"(?:(?P<vulgar>[{_VULGAR}])|(?P<over>[1-7])[/⁄](?P<under>[2348]|16|(?:[56]|10+)(?= (?:of an?|of the|the)\b))"
+    r"(?![\d/]|[.,]\d))"
 )
 _FIRST_DIMENSION = re.compile(r"[\d\"”] ?x\Z")
 _FEW_LETTERS = re.compile(r"\b[A-Z][A-Za-z]{0,2}\Z")
@@ -80,8 +84,11 @@ def _in_digits(text: str, start: int, numeral: str, convention: Convention) -> l
     if text[start - 1 : start] == "." and numeral.isdecimal() and text[max(0, start - 2) : start - 1] in " $(<":
         start -= 1
     numeral = text[start:end]
-    euros = "€" in text[max(0, start - 2) : end + 2]
-    if (value := read_numeral(numeral, convention, euros)) is not None:
+    if numeral.isdecimal() and (french := _SIGN_AS_POINT.match(text, start)) and text[start - 1 : start] != "€":
+        return [Amount(start, french.end(), Decimal(french[0].replace("€", ".")), unit=Unit("EUR"))]
+    # English writes "€1.659 a litre". A sign that follows is the continental way, and so is its point.
+    euros = _EURO_SUM.match(text, end) or (numeral.endswith("00") and "€" in text[max(0, start - 2) : end + 2])
+    if (value := read_numeral(numeral, convention, bool(euros))) is not None:
         return [Amount(start, end, value)]
     # Copied shopping cards run a price into its stars: "$949.994.3(9k+)".
     if text.endswith(("$", "£", "€"), 0, start) and (price := _PRICE_THEN_RATING.match(text, start)):
@@ -105,7 +112,8 @@ def _is_grouped(spaced: re.Match[str], convention: Convention) -> bool:
     if text[start - 1 : start].isalnum() and text[start - 1].isascii():
         return False
     sure = spaced["groups"][0] == "\xa0" or spaced["groups"][1] == "0" or _SIGN_AFTER.match(text, spaced.end())
-    return bool(sure) or convention.continental
+    is_price = text.endswith(("$", "€", "£"), 0, start) and _END_OF_PRICE.match(text, spaced.end())
+    return bool(sure or is_price) or convention.continental
 
 
 def _listed(numeral: str, start: int) -> list[Amount]:

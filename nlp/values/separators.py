@@ -81,4 +81,4 @@ def _groups(mark: str, last_three: str, convention: Convention, euros: bool) -> 
     if mark == ",":
         # An English page of a European shop writes "€12,50" and "10,000 customers" side by side.
         return last_three == "000" or not (convention.continental and convention.decimal_comma)
-    return convention.decimal_comma or (euros and last_three.endswith("00"))
+    return convention.decimal_comma or euros

@@ -48,21 +48,25 @@ _WORDS = (
 _SCALE_WORDS = {"hundred": 2, "thousand": 3, "lakh": 5, "lakhs": 5, "crore": 7, "crores": 7, "trillion": 12}
 _SCALE_WORDS |= dict.fromkeys(["million", "millions", "millionen", "millones", "mio", "mln", "mn", "mil"], 6)
 _SCALE_WORDS |= dict.fromkeys(["billion", "billions", "milliarden", "milliard", "milliards", "mrd", "bln", "bn"], 9)
-_SCALE_WORDS |= {"tn": 12, "trn": 12}
+_SCALE_WORDS |= {"tn": 12, "trn": 12, "cr": 7}
 _SCALE_LETTERS = {"k": 3, "m": 6, "mm": 6, "b": 9, "t": 12}
 
 
 def _either(spellings: dict[str, Unit] | dict[str, int]) -> str:
-    return "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
+    return "|".join(map(re.escape, sorted(spellings, key=len, reverse=True))).replace(r"\ ", r"\s")
 
 
 _SPACE = r"[^\S\n]"
+_WRAP = r"\n(?=[a-z])(?!millions|billions|times)"
+"""The text of a PDF breaks its lines anywhere, also between "$5" and "million"."""
 _WORD_ENDS = r"(?:(?![A-Za-zÀ-ÿ])|(?<![A-Za-z]))"
 _LAST_OF_SIGNS = frozenset(sign[-1] for sign in _SIGNS)
+_LONE_SIGNS = ("\n$\n", "\n£\n")
+"""A price card that was copied as text keeps its sign on a line of its own."""
 _LONGEST_SIGN = max(map(len, _SIGNS))
 _NATION = re.compile(rf"\b(US|AU|NZ|HK|CDN|{'|'.join(sorted(_DOLLARS | _PESOS))}){_SPACE}\Z")
 _SCALE = re.compile(
-    rf"(?:{_SPACE}|-)?(?P<word>(?i:{_either(_SCALE_WORDS)}))\b(?:(?<=Mio|Mrd)\.)?"
+    rf"(?:{_SPACE}|-|{_WRAP})?(?P<word>(?i:{_either(_SCALE_WORDS)}))\b(?:(?<=Mio|Mrd)\.)?"
     rf"|(?P<gap>{_SPACE})?(?P<letter>MM|mm|[KkMmBbT])(?![^\W_]|[&²³]|-[A-Z]|\.\w)",
 )
 _EXPONENT = re.compile(
@@ -70,10 +74,11 @@ _EXPONENT = re.compile(
 )
 _LOWERED = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")
 _UNIT = re.compile(
-    rf"(?:[.,][-–]{{1,2}})?(?P<gap>{_SPACE}|-(?=[a-z]))?(?:"
+    rf"(?:[.,][-–]{{1,2}})?(?P<gap>{_SPACE}|-(?=[a-z])|{_WRAP})?(?:"
     rf"(?P<word>(?ai:{_either(_WORDS)}))(?:(?<=[a-zA-Z])[sS])?{_WORD_ENDS}"
     rf"|(?P<sign>{_either({sign: unit for sign, unit in _SIGNS.items() if sign[-1] != '.'})}){_WORD_ENDS}"
     rf"|(?P<times>[xX×](?![^\W_]|{_SPACE}?[$€£]?\d))|(?P<pence>p\b(?!\.m))|(?P<pounds>pounds?\b)"
+    rf"|(?P<cents>c\b(?![.(]\w))|\((?P<named>{'|'.join(sorted(_DOLLARS | _PESOS))})\)"
     r")"
 )
 _NEXT_NUMBER = re.compile(rf"(?P<gap>{_SPACE}?)\d[\d.,]{{0,20}}{_SPACE}?")
@@ -82,18 +87,25 @@ _COUNTED = re.compile(
     r"|panel|projector|model|game|run|cable|cord|meter|metre|i|a|wa|ha|plu|acros|thi|it|option|set|capabilitie)s\b)"
     r"(?:[a-z]+[^\Ws]s|people|children|staff|men|women|context|token|monthly|active|per|mo|month|year|yr)\b"
 )
+_PEOPLE = re.compile(
+    r"\+? (?:[a-z]+ )?(?:people|(?:user|customer|subscriber|follower|member|view|download|token|unit|visitor)s)\b"
+)
 _NOT_THOUSANDS = frozenset({2, 4, 5, 6, 8, 14, 18, 24, 401})
 """Before a K these more often name a screen, a race, gold or a pension plan."""
 _RANGE_SO_FAR = re.compile(r"\d[kK]?[-–]\Z")
 _NAMED_BY_K = re.compile(r"\s(?i:gold|run|race|filing|video|resolution|tv|uhd|qhd|hdr|display|screen|camera)")
 _SCREEN_HEIGHTS = frozenset({144, 240, 360, 480, 540, 576, 720, 768, 900, 1080, 1200, 1440, 1600, 2160, 4320})
 _MONEY_TALK = re.compile(r"£|\b(?:cost|pric|pay|paid|fee|worth|charg|spen[dt]|earn|salary|fine[ds])", re.IGNORECASE)
+_NAME_BEFORE = re.compile(r"[A-Z]\w* \Z")
+_CROWD_BEFORE = re.compile(r"\b(?:(?:population|audience|workforce|circulation) (?:of|is|was)|sold|employs) \Z")
 _YUAN = re.compile(r"yuan|renminbi|\bRMB\b|\bCNY\b|人民币|元", re.IGNORECASE)
 
 
 def read_unit_before(text: str, amount: Amount, floor: int) -> None:
     """Take in the currency that stands before the amount and after `floor`, where the last amount ended."""
     end = amount.start - (text[amount.start - 1 : amount.start] in (" ", "\xa0", "\u202f", "\u2009"))
+    if text.endswith(_LONE_SIGNS, floor, amount.start):
+        end -= 1
     if end <= floor or text[end - 1] not in _LAST_OF_SIGNS:
         return
     for start in range(max(floor, end - _LONGEST_SIGN), end):
@@ -137,15 +149,22 @@ def _power(scale: re.Match[str], amount: Amount) -> int:
     after = _UNIT.match(text, scale.end())
     money = amount.unit_first or amount.priced or bool(after and (after["sign"] or after["word"]))
     if word := (scale["word"] or "").lower():
-        return 0 if word in ("mil", "mn", "tn") and not money else _SCALE_WORDS.get(word, 0)
+        if word == "cr":  # Also "credit".
+            return _SCALE_WORDS[word] if amount.unit == Unit("INR") else 0
+        is_doubtful = word == "tn" or (word in ("mil", "mn") and not _PEOPLE.match(text, scale.end()))
+        return 0 if is_doubtful and not money else _SCALE_WORDS.get(word, 0)
     letter = scale["letter"]
     if money:
         scales = not scale["gap"] or letter in ("K", "k", "M", "B", "MM") or after is not None
+        scales |= letter == "m" and amount.unit_first and not text.startswith("/", scale.end())
+    elif letter in ("K", "k", "M", "B") and _PEOPLE.match(text, scale.end()) and amount.number != 401:
+        scales = True
     elif scale["gap"] or letter in ("mm", "MM", "T", "b") or amount.number >= 1000:
         scales = False
     elif letter == "m" or (letter in "Kk" and amount.number in _NOT_THOUSANDS):
         scales = _COUNTED.match(text, scale.end()) is not None and amount.number != 401
         ends_range = _RANGE_SO_FAR.search(text, max(0, amount.start - 3), amount.start) is not None
+        scales |= _CROWD_BEFORE.search(text, max(0, amount.start - 20), amount.start) is not None
         scales |= letter != "m" and (ends_range or text.startswith("k+", scale.start()))
     else:
         scales = not (letter in "Kk" and _NAMED_BY_K.match(text, scale.end()))
@@ -155,7 +174,9 @@ def _power(scale: re.Match[str], amount: Amount) -> int:
 def _unit(after: re.Match[str], amount: Amount) -> Unit | None:
     text = after.string
     if after["word"]:
-        return _WORDS[after["word"].lower()]
+        return _WORDS[" ".join(after["word"].lower().split())]
+    if after["named"]:
+        return Unit(after["named"]) if amount.unit_first else None
     if after["sign"]:
         return None if _belongs_to_next(after, amount) else _SIGNS[after["sign"]]
     if after["times"]:
@@ -164,6 +185,10 @@ def _unit(after: re.Match[str], amount: Amount) -> Unit | None:
     if after["pence"]:
         return None if after["gap"] or amount.number in _SCREEN_HEIGHTS else _PENNY
     is_money = _MONEY_TALK.search(text, max(0, amount.start - 25), amount.start)
+    if after["cents"]:  # "2.6% + 10c", but not "iPhone 5c".
+        is_fee = text.endswith(("+", "+ ", "plus "), 0, amount.start)
+        is_named = _NAME_BEFORE.search(text, max(0, amount.start - 12), amount.start)
+        return _CENT if (is_fee or is_money) and not after["gap"] and not is_named and amount.number < 100 else None
     return Unit("GBP") if is_money else Unit(None, frozenset({"GBP"}))
 
 

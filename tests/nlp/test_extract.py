@@ -35,6 +35,7 @@ def listed(sentence):
     ‹One in five› adults sets ‹1250›.
     Pro | ‹10› | ‹$30›
     In May ‹50%› left.
+    A ‹1920›x‹1080› screen, pH ‹7.4›, and at least ‹one› of them.
     Revenue grew from ‹1000 to 2000› orders.
     Text ‹500 messages› for ‹$5›.
 """)
@@ -59,6 +60,8 @@ def test_dates_and_times_are_not(sentence):
     The Galaxy S23, Pixel 9a, Ryzen 7 5800H, WH-1000XM5, FP-30X, HD9650/96 and Envy x360.
     A 4K TV, 5G data, 1080p video, a 2-in-1 from 3M, a 401(k), COVID-19.
     A No.19 hit, a 50/50 split, a 15-8-0 record, the ftse 100.
+    The iPhone 14, 15 and 16 run neither Windows 10/11 nor Android 12 or 13.
+    File a 1099-NEC for the 737 MAX, a 5/1 ARM and the Sporty One Piece.
     The Omen Max 16 beats a Capital One card.
     Plan 3 costs more than Option 2. Set 4 is Tier 1.
     See step 2, Form 12-A, No. 1, #3, version 4.1, stages 1 and 2, and the top 10.
@@ -76,6 +79,7 @@ def test_numbers_in_names_and_labels_are_not(sentence):
     3.1 Key Findings
     Consider: (1) the size and (2) the price.[4]
     It is good. Road Test+2
+    It is good (Acme +2), so call 020 7946 0958 on 3/14.
 """)
 def test_phones_addresses_list_numbers_and_markers_are_not(sentence):
     assert listed(sentence) == sentence
@@ -101,6 +105,11 @@ def test_each_position_is_a_figure_with_its_own_sentence():
 
 def test_the_rank_column_of_a_table_is_a_list_number():
     assert [figure.text for figure in extract_figures([Segment("1 | Pro | 5", context="# | Plan | Seats")])] == ["5"]
+
+
+@pytest.mark.parametrize(("header", "count"), [("Power (watts)", 1), ("Year", 0), ("Released", 0)])
+def test_a_tables_header_tells_an_amount_from_a_year(header, count):
+    assert len(extract_figures([Segment("Aero | 2000", context=f"Kettle | {header}")])) == count
 
 
 def test_separators_follow_the_whole_answer():

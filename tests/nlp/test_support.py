@@ -22,6 +22,10 @@ def support(sentence, text, question="", context="", title=None):
     ("sentence", "text"),
     [
         ("The Pro plan costs $20 per month.", "Pro is $20/mo."),
+        ("The fee is $60.", "The fee is $60."),
+        ("You get 20 seats.", "Seats: 20"),
+        ("Cleaning costs $100–200.", "Cleaning costs from $100 to $200."),
+        ("Cleaning costs up to $200.", "Cleaning costs from $100 to $200."),
         ("Entry costs $25.", "Entry: $25.00"),
         ("The warranty lasts 2 years.", "We give a two-year warranty."),
         ("You get 20 seats.", "Up to 5 GB. Includes 20 users."),
@@ -47,6 +51,10 @@ def test_a_passage_about_the_same_thing_supports(sentence, text):
         ("Pro is $12 per user per month.", CARDS),
         ("Basic is $100 a month.", TABLE),
         ("Pro is $9 a month, billed monthly.", "Pro is $9 a month, billed annually."),
+        ("Cleaning costs $100.", "Cleaning costs $100–200."),
+        ("Gutter cleaning costs $150.", "Window cleaning costs $150."),
+        ("Gutter cleaning costs $150.", "Gutter cleaning is popular. A gift card is $150."),
+        ("The Pro plan costs $20 per month.", "Plans start from $20."),
         ("It costs $999.", "Add to cart $999"),
         ("The Brindlo Aero Security Camera is $149.99.", "The Quorva security camera is $149.99."),
         ("In 2024 the hotel occupancy rate in town was 61.5%.", "In 2019 the town's hotel occupancy rate was 61.5%."),
@@ -60,6 +68,8 @@ def test_an_unclear_plan_or_qualifier_is_weak(sentence, text):
 @pytest.mark.parametrize(
     ("sentence", "text"),
     [
+        ("You get 20 seats.", "20 comments"),
+        ("The plan costs $20 per month.", "Delivery to islands is $20."),
         ("You get 20 seats.", "Seats ship for $20."),
         ("The Pro plan has 20 seats.", "The Pro plan has 20 GB."),
         ("The Pro plan has 50 GB.", "The Pro plan has 50 templates."),

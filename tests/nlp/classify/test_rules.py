@@ -47,6 +47,16 @@ CASES = [
     ("Gutter cleaning costs $120–$260.", "Gutter cleaning is $119 for a bungalow and $259 for a villa.", "rounded"),
     ("Gutter cleaning costs $120–$260.", "Gutter cleaning costs $120 to $410.", "partial"),
     ("Gutter cleaning costs $120–$260.", "Gutter cleaning costs $170 to $410.", "absent"),
+    ("Gutter cleaning costs $150.", "Window cleaning costs $149.", "absent"),
+    ("The interest rate is 15%.", "The interest rate is 15.", "present"),
+    ("The warranty lasts 24 months.", "The warranty lasts 2 years.", "derived"),
+    ("The warranty lasts 2 years.", "The warranty lasts 24 months.", "derived"),
+    ("The warranty lasts 24 months.", "The shop opened 2 years ago.", "absent"),
+    ("The warranty lasts 24 months.", "The warranty covers 2 repairs.", "absent"),
+    ("For five seats you pay $60 a month.", "Each seat costs $12 a month.", "derived"),
+    ("For 10 licences the Team plan costs $120.", "The Team plan costs $12 each.", "derived"),
+    ("The Team plan costs $348 for the first year.", "The Team plan costs $29 per month.", "derived"),
+    ("Parking costs $3,650 per year.", "Parking is $10 a day.", "derived"),
     (TEAM, "Write to us for a quote.", "absent"),
 ]
 

@@ -44,6 +44,10 @@ def cases(table):
     49 € 59 € => 49 EUR; 59 EUR
     $49 $59 => 49 USD; 59 USD
     $49² => 49 USD
+    2.6% + 10c, an iPhone 5c => 2.6 percent; 0.10 USD; 5
+    $49 (CAD) => 49 CAD
+    49€99, or 49€59€ => 49.99 EUR; 49 EUR; 59 EUR
+    five dollars and fifty cents => 5.50 USD
     $949.994.3(120) => 949.99 USD; 120
 """)
 def test_units(text, values):
@@ -56,6 +60,8 @@ def test_units(text, values):
     5 MB, 5MB, 10 min, a 4K TV, 4K displays, a 401(k), a 5m cable, 2700K => 5; 5; 10; 4; 4; 401; 5; 2700
     $5 a month, $5 monthly, $5/mo => 5 USD; 5 USD; 5 USD
     2×10^6 cells, 3 × 10⁻³ m, 1.5e-3 m => 2000000; 0.003; 0.0015
+    30 M users, 3 mn people, 1,500K users, a 30 M solution, 3 mil film => 30000000; 3000000; 1500000; 30; 3
+    $20 m, Rs 5 cr, a population of 12m => 20000000 USD; 50000000 INR; 12000000
     4 hundred million => 400000000
     ₹2 lakh => 200000 INR
     1,5 Mio. € => 1500000 EUR
@@ -89,6 +95,17 @@ def test_scales(text, values):
     $20 - 50 users => 20 USD; 50
     $99 - 20% off => 99 USD; 20 percent
     $99 – $79 => 99 USD; 79 USD
+    ~$10–~$20 => 10 20 USD
+    from $10 up to $20 => 10 20 USD
+    $10 up to $20 => 10 USD; 20 USD
+    from $10 to as much as $20 => 10 20 USD
+    $10 per user per month to $20 per user per month => 10 20 USD
+    5 kg to 10 kilograms => 5 10
+    from 21 mpg combined to 23 => 21 23
+    a 15- to 30-year loan => 15 30
+    gained 0.3% to 2,900.45 => 0.3 percent; 2900.45
+    rose 30 to 2,900 => 30; 2900
+    rose 5 to 7 percent => 5 7 percent
     rose $4 to $90 => 4 USD; 90 USD
     from $99 to $79 => 99 79 USD
     in 2019 to 3 million => 2019; 3000000
@@ -108,6 +125,9 @@ def test_ranges_and_signs(text, values):
     Das Rad kostet 1.299 € => 1299 EUR
     Versand 4,90 €, Rad 1.299 € => 4.90 EUR; 1299 EUR
     Der Liter kostet 1,799 € => 1.799 EUR
+    The bike is 1.299 € and the fuel is 1.659 €/l => 1299 EUR; 1.659 EUR
+    It is $1 299. It is $5 100 emails later => 1299 USD; 5 USD; 100
+    1/10 of the size, rated 7/10 => 0.1; 7; 10
     $2.125 per unit => 2.125 USD
     The fee is €12,50 for our 1,200 shops => 12.50 EUR; 1200
     0,125 l => 0.125
@@ -123,8 +143,14 @@ def test_separators_follow_the_text(text, values):
     assert read(text) == values
 
 
+def test_a_value_goes_on_over_the_line_break_of_a_pdf():
+    assert read("$5\nmillion, 3 per\ncent, $10 to\n20") == ["5000000 USD", "3 percent", "10 20 USD"]
+    assert read("in 2019\nmillions left") == ["2019"]
+    assert read("Pro\n$\n49\nper month") == ["49 USD"]
+
+
 def test_the_language_tag_decides_when_nothing_else_does():
-    assert (read("1.299 €", "de-DE"), read("1.299 €", "en")) == (["1299 EUR"], ["1.299 EUR"])
+    assert (read("€1.299", "de-DE"), read("€1.299", "en")) == (["1299 EUR"], ["1.299 EUR"])
 
 
 @cases("""
@@ -135,6 +161,10 @@ def test_the_language_tag_decides_when_nothing_else_does():
     a million dollars => 1000000 USD
     half a million => 500000
     two and a half hours => 2.5
+    half an hour, a half-mile, about half of them, the second half of it => 0.5; 0.5; 0.5
+    half a percent, a half-million dollars => 0.5 percent; 500000 USD
+    three-quarters of a million => 750000
+    two point five percent => 2.5 percent
     two dozen or a dozen => 24; 12
     two-thirds => 0.666667
     one fifth, one in five, 1 out of 4 => 0.2; 0.2; 0.25
