@@ -45,6 +45,8 @@ def load_page(body: bytes) -> BeautifulSoup:
     page = BeautifulSoup(f"<!doctype html>{markup}", "lxml")
     for paragraph in page.find_all("whole-p"):
         paragraph.name = "p"
+    for template in page.find_all("template"):  # Older releases of soupsieve would select what is inside.
+        template.clear()
     return page
 
 

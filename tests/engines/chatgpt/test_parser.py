@@ -113,3 +113,8 @@ LIMIT = '<dialog id="mobile-auth-dialog" open>Log in to go on</dialog>'
 )
 def test_status(page, status):
     assert parse(page).status == status
+
+
+def test_a_turn_in_a_template_is_not_the_last_answer():
+    blank = '<template><li data-message-role="assistant" data-message-streaming></li></template>'
+    assert parse(guest("<p>It is $8.</p>") + blank).text == "It is $8."
