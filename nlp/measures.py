@@ -16,8 +16,9 @@ _PHYSICAL = """
     square sq sqft sqm m2 m² km2 km² ft², cubic cu cc, acre, hectare ha, microgram mcg µg μg, mg milligram, gram g,
     kg kilogram kilo, ton tonne metric, ounce oz fl, pound lb, iu, ml milliliter millilitre, liter litre l,
     gallon gal, quart qt, pint, cup, tablespoon tbsp, teaspoon tsp, watt w, kw kilowatt, mw megawatt, gw gigawatt,
-    wh, kwh, mwh, gwh, twh, mah, ah, aw, volt v, kv, mv, amp ampere a, ma, ohm, hp horsepower bhp, btu, cfm, psi, bar,
-    pa, kpa, mpa, atm atmosphere, mmhg, db dba decibel, ppm, ppb, calorie kcal cal, joule kj,
+    wh, kwh, mwh, gwh, twh, mah, ah, aw, volt v, kv, mv, amp ampere a, ma, ohm ω, hp horsepower bhp ps, btu, cfm, psi,
+    bar, pa, kpa, mpa, atm atmosphere, mmhg, db dba decibel, ppm, ppb, calorie kcal cal, joule kj mj,
+    mol mmol, kda, kva, gsm,
     degree deg ° º, celsius c ℃, fahrenheit f ℉, kelvin k
 """
 _COUNTED = """

@@ -27,7 +27,7 @@ _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9-]*)")
 _INDENTED_PROSE = re.compile(r"\s*(?:[-*+]|\d+[.)]) |.* \[\d{1,3}\]\.?$", re.MULTILINE)
 _IN_LABEL = r"\\.|`[^`]{0,200}`|[^\[\]]"
 _LABEL = rf"(?:{_IN_LABEL}|\[(?:{_IN_LABEL}|\[(?:{_IN_LABEL})*+\])*+\])*+\]"
-_NO_LINK = re.compile(rf"!?\[(?!{_LABEL})")
+_NO_LINK = re.compile(rf"\[+(?=\[{{4}})|!?\[(?!{_LABEL})")
 _UNREAD = frozenset({"script", "style", "pre", "svg"})
 
 

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from nlp.extract import vocabulary as words
-from nlp.measures import is_physical, measure_after
+from nlp.measures import is_physical, measure_after, name_measure
 from nlp.values import Value
 from nlp.words import FUNCTION_WORDS
 
@@ -65,7 +65,8 @@ def is_figure(text: str, value: Value) -> bool:
 def counts_nothing(text: str, value: Value) -> bool:
     """Whether a number word is surely a pronoun or part of an idiom: "one of the best", "two-factor"."""
     written = text[value.start : value.end]
-    return value.unit is None and written.isalpha() and _is_idle(written.lower(), _neighbours(text, value))
+    may_be_idle = written in ("one", "One") or (written.isalpha() and text.startswith(("-", "‑"), value.end))
+    return may_be_idle and _is_idle(written.lower(), _neighbours(text, value))
 
 
 def _is_idle(number: str, around: _Neighbours) -> bool:
@@ -127,7 +128,9 @@ def _counts_in_words(written: str, around: _Neighbours) -> bool:
     is_measured = around.measure in (*words.TIME_MEASURES, "user") if lower == "one" else around.measure
     if written != lower and around.gap_before == " " and not is_measured:
         return False
-    if lower == "one" and previous in words.BEFORE_ONE_OF_A_COUNT:
+    if lower == "one" and (
+        previous in words.BEFORE_ONE_OF_A_COUNT or (following == "more" and name_measure(around.second))
+    ):
         return True
     no_noun = not following or following in words.NOT_NOUNS
     if lower not in ("one", "zero"):

@@ -20,6 +20,7 @@ _SIGN_AFTER = re.compile(r"\s?(?:[€₽]|kr\b|zł|Kč|EUR|руб)")
 _SIGN_AS_POINT = re.compile(r"\d{1,4}€\d\d(?![\d€%]|[.,]\d| ?€)")
 _EURO_SUM = re.compile(r"\s?€(?!\s?\d|\s?/|\s(?:per|an?)\b)")
 _END_OF_PRICE = re.compile(r"\Z|[\n.,;/)*]| (?:per|an?|\|) ")
+_WORDS_AFTER_DIGITS = re.compile(r" (?:(?P<dozen>dozen)\b|and a half(?= [a-z]))")
 _FRACTION = re.compile(
     rf"(?:(?P<whole>\d{{1,3}})(?:[ -](?=\d)| ?(?=[{_VULGAR}])))?"
     rf"(?:(?P<vulgar>[{_VULGAR}])|(?P<over>[1-7])[/⁄](?P<under>[2348]|16|(?:[56]|10+)(?= (?:of an?|of the|the)\b))"
@@ -89,6 +90,8 @@ def _in_digits(text: str, start: int, numeral: str, convention: Convention) -> l
     # English writes "€1.659 a litre". A sign that follows is the continental way, and so is its point.
     euros = _EURO_SUM.match(text, end) or (numeral.endswith("00") and "€" in text[max(0, start - 2) : end + 2])
     if (value := read_numeral(numeral, convention, bool(euros))) is not None:
+        if words := _WORDS_AFTER_DIGITS.match(text, end):
+            return [Amount(start, words.end(), value * 12 if words["dozen"] else value + Decimal("0.5"))]
         return [Amount(start, end, value)]
     # Copied shopping cards run a price into its stars: "$949.994.3(9k+)".
     if text.endswith(("$", "£", "€"), 0, start) and (price := _PRICE_THEN_RATING.match(text, start)):

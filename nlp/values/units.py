@@ -73,9 +73,10 @@ _EXPONENT = re.compile(
     r"(?:(?<=\.\d)|(?<=\.\d\d))e([-+]?\d\d?)\b| ?[x×] ?10(?:\^|(?=[⁻⁰¹²³⁴-⁹]))([-−⁻]?[0-9⁰¹²³⁴-⁹]{1,2})"
 )
 _LOWERED = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")
+# A word can be a plural, but "Gbps" is none of "GBP".
 _UNIT = re.compile(
     rf"(?:[.,][-–]{{1,2}})?(?P<gap>{_SPACE}|-(?=[a-z])|{_WRAP})?(?:"
-    rf"(?P<word>(?ai:{_either(_WORDS)}))(?:(?<=[a-zA-Z])[sS])?{_WORD_ENDS}"
+    rf"(?P<word>(?ai:{_either(_WORDS)}))(?:(?<=[a-zA-Z])(?<![Bb][Pp])[sS])?{_WORD_ENDS}"
     rf"|(?P<sign>{_either({sign: unit for sign, unit in _SIGNS.items() if sign[-1] != '.'})}){_WORD_ENDS}"
     rf"|(?P<times>[xX×](?![^\W_]|{_SPACE}?[$€£]?\d))|(?P<pence>p\b(?!\.m))|(?P<pounds>pounds?\b)"
     rf"|(?P<cents>c\b(?![.(]\w))|\((?P<named>{'|'.join(sorted(_DOLLARS | _PESOS))})\)"
@@ -183,7 +184,8 @@ def _unit(after: re.Match[str], amount: Amount) -> Unit | None:
         dimension = text[max(0, amount.start - 2) : amount.start].strip() in ("x", "×")
         return None if dimension else Unit(MULTIPLE)
     if after["pence"]:
-        return None if after["gap"] or amount.number in _SCREEN_HEIGHTS else _PENNY
+        is_video = amount.number in _SCREEN_HEIGHTS or _NAMED_BY_K.match(text, after.end())
+        return None if after["gap"] or is_video else _PENNY
     is_money = _MONEY_TALK.search(text, max(0, amount.start - 25), amount.start)
     if after["cents"]:  # "2.6% + 10c", but not "iPhone 5c".
         is_fee = text.endswith(("+", "+ ", "plus "), 0, amount.start)

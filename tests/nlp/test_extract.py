@@ -35,6 +35,7 @@ def listed(sentence):
     ‹One in five› adults sets ‹1250›.
     Pro | ‹10› | ‹$30›
     In May ‹50%› left.
+    It makes ‹600PS›, has ‹1 Gbps› and lasts ‹one› more year.
     A ‹1920›x‹1080› screen, pH ‹7.4›, and at least ‹one› of them.
     Revenue grew from ‹1000 to 2000› orders.
     Text ‹500 messages› for ‹$5›.

@@ -33,7 +33,7 @@ def cases(table):
     30¢, 45 cents, 99p => 0.30 USD; 0.45 USD; 0.99 GBP
     $.99 => 0.99 USD
     49,- € => 49 EUR
-    1080p video => 1080
+    1080p or 24p video => 1080; 24
     It costs 20 pounds => 20 GBP
     It weighs 20 pounds => 20
     15%, 15 %, 15 percent, 15 per cent => 15 percent; 15 percent; 15 percent; 15 percent
@@ -45,6 +45,7 @@ def cases(table):
     $49 $59 => 49 USD; 59 USD
     $49² => 49 USD
     2.6% + 10c, an iPhone 5c => 2.6 percent; 0.10 USD; 5
+    5 Gbps, 5Gbps, 5 GBps, 5 GBP => 5; 5; 5; 5 GBP
     $49 (CAD) => 49 CAD
     49€99, or 49€59€ => 49.99 EUR; 49 EUR; 59 EUR
     five dollars and fifty cents => 5.50 USD
@@ -163,6 +164,7 @@ def test_the_language_tag_decides_when_nothing_else_does():
     two and a half hours => 2.5
     half an hour, a half-mile, about half of them, the second half of it => 0.5; 0.5; 0.5
     half a percent, a half-million dollars => 0.5 percent; 500000 USD
+    2 dozen, 3 and a half years, a quarter-point cut => 24; 3.5; 0.25
     three-quarters of a million => 750000
     two point five percent => 2.5 percent
     two dozen or a dozen => 24; 12
