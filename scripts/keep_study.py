@@ -30,7 +30,7 @@ def main(folder: Path, name: str) -> None:
     """Write the database, packed, and what its tables hold."""
     stem, expected = f"{revisions()[-1]}-{name}", fingerprints(folder)
     with closing(sqlite3.connect(folder / DATABASE_FILE)) as connection:
-        connection.execute("VACUUM")
+        connection.executescript("UPDATE job SET holder = NULL; VACUUM;")  # A holder names the machine.
     (KEPT / f"{stem}.db.xz").write_bytes(lzma.compress((folder / DATABASE_FILE).read_bytes()))
     lines = ",\n".join(f"{json.dumps(table)}: {json.dumps(columns)}" for table, columns in expected.items())
     (KEPT / f"{stem}.json").write_text(f"{{\n{lines}\n}}\n")
