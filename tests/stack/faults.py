@@ -27,18 +27,22 @@ def _running(stack, service):
     return stack.containers(service)[0]["Id"]
 
 
-def _children(container, pid):
-    return run("docker", "exec", container, "cat", f"/proc/{pid}/task/{pid}/children").split()
-
-
 def _kill(service, stack, random, child=False):
     """kill -9 the container's worker, or one child of its pool."""
     container = _running(stack, service)
-    pid = until(partial(_children, container, 1), f"{service} to start")[0]
-    if child:
-        pid = random.choice(until(partial(_children, container, pid), f"the pool of {service}"))
-    # In the background, because the container may end before `docker exec` has an exit status.
-    run("docker", "exec", "--detach", container, "sh", "-c", f"kill -9 {pid}")
+
+    def children(pid):
+        return run("docker", "exec", container, "cat", f"/proc/{pid}/task/{pid}/children").split()
+
+    def kill():
+        victims = children(1)[:1]
+        if victims and child:
+            victims = children(victims[0])
+        if victims:  # In the background, because the container may end before `docker exec` has an exit status.
+            run("docker", "exec", "--detach", container, "sh", "-c", f"kill -9 {random.choice(victims)}")
+        return victims
+
+    until(kill, f"a process of {service} to kill")
 
 
 def _stop_a_while(service, stack, random):
@@ -51,9 +55,9 @@ def _stop_a_while(service, stack, random):
 def _cut_off(service, stack, random):
     """For less or for more than a lease."""
     container, network = _running(stack, service), f"{stack.project}_default"
-    run("docker", "network", "disconnect", network, container)
+    until(lambda: [run("docker", "network", "disconnect", network, container)], f"{service} to be cut off")
     time.sleep(random.uniform(0.3, 1.5) * LEASE_SECONDS)
-    run("docker", "network", "connect", network, container)
+    until(lambda: [run("docker", "network", "connect", network, container)], f"{service} to be connected")
 
 
 def _broker(stack):

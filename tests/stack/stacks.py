@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
@@ -31,14 +31,16 @@ QUEUES = {name: f"engine.{name}" for name in ("google", "chatgpt", "gemini")} | 
 
 
 def until(condition, what, seconds=600):
-    """The first true result. A server that is not there yet counts as false."""
-    deadline = time.monotonic() + seconds
+    """The first true result. A server or container that is not there yet counts as false."""
+    deadline, last = time.monotonic() + seconds, None
     while time.monotonic() < deadline:
-        with suppress(httpx.TransportError, psycopg.OperationalError, redis.ConnectionError):
+        try:
             if result := condition():
                 return result
+        except (httpx.TransportError, psycopg.OperationalError, redis.RedisError, RuntimeError) as error:
+            last = error
         time.sleep(0.3)
-    raise TimeoutError(f"Waited {seconds} s for {what}.")
+    raise TimeoutError(f"Waited {seconds} s for {what}.") from last
 
 
 class Stack:

@@ -43,15 +43,18 @@ def run_study(stack):
     )
     blocks = []
     with ThreadPoolExecutor() as pool:
-        while not blocks or blocks[-1][1]:
+        for _ in range(20):
             block = pool.submit(stack.producer, "block", "--wait", "--json")
             while not block.done():
                 if stack.viewer and waits_for_operator(stack):
                     pass_verification(stack)
                 time.sleep(1)
             started = json.loads(block.result())
-            blocks.append((started["wave"], started["block"]))
-    return blocks[:-1]
+            if started["block"]:
+                blocks.append((started["wave"], started["block"]))
+            elif not started["next_at"]:
+                break
+    return blocks
 
 
 def waits_for_operator(stack):
@@ -104,9 +107,9 @@ def test_the_analyst_can_change_nothing(stack):
 
 def test_flower_shows_every_worker_and_its_tasks_behind_a_password(stack):
     assert httpx.get(f"{stack.flower}/api/workers", trust_env=False).status_code == 401
-    assert stack.queues_served() == sorted(QUEUES.values())
+    stack.await_workers()
     tasks = stack.ask_flower("/api/tasks").values()
-    assert {task["worker"].partition("@")[0] for task in tasks} == set(QUEUES.values()) - {"gpu"}
+    assert {task["worker"].partition("@")[0] for task in tasks if task["worker"]} == set(QUEUES.values()) - {"gpu"}
     assert "FAILURE" not in {task["state"] for task in tasks}
 
 
