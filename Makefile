@@ -57,4 +57,4 @@ $(PY):
 	$(PIP) -q -r requirements-dev.txt
 	@touch $@
 
--include stack.mk
+include stack.mk
