@@ -87,7 +87,7 @@ def design_of(folder: Path, wanted_margin: float) -> Design:
     ]
     # The browsers take turns, and the APIs are asked beside them and beside each other.
     seconds = max(sum(load.seconds for load in loads if load.route is Route.BROWSER), *(load.seconds for load in loads))
-    cost = sum((load.cost or 0 for load in loads), Decimal())
+    cost = sum((load.cost for load in loads if load.cost), Decimal())
     whole = settings.template in ("evidence", "citations")
     note = None if whole else f"These figures are for one pass over the questions of a {settings.template} study."
     return Design(cells, loads, wanted_margin, needed, cost, settings.collection.spending_cap, seconds, days, note)

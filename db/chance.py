@@ -48,8 +48,8 @@ def load_wave(session: Session, analysis_id: int, wave_id: int) -> WaveAnswers:
 
     cited: defaultdict[int, set[str]] = defaultdict(set)
     page_ids: dict[str, int] = {}
-    citations = of_wave(select(Answer.id, Citation.url, Citation.page_id)).join(Citation).where(Citation.readable)
-    for answer_id, url, page_id in session.execute(citations):
+    citations = of_wave(select(Answer.id, Citation.url, Citation.page_id)).join(Citation)
+    for answer_id, url, page_id in session.execute(citations.where(Citation.readable.is_(True))):
         if url and page_id:
             cited[answer_id].add(url)
             page_ids.setdefault(url, page_id)

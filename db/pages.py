@@ -94,6 +94,7 @@ def readable_texts(session: Session, analysis_id: int, page_ids: Iterable[int]) 
     """The readable texts of each page that has any, plain before rendered."""
     texts: dict[int, tuple[PageText, ...]] = {}
     wanted = {"analysis_id": analysis_id, "page_ids": list(page_ids)}
-    for page_id, packed, *facts in session.connection().execute(_READABLE, wanted).all():
-        texts[page_id] = (*texts.get(page_id, ()), PageText(blobs.unpack(packed).decode(), True, None, *facts))
+    for page_id, packed, charset, language, title, soft_404 in session.connection().execute(_READABLE, wanted).all():
+        text = PageText(blobs.unpack(packed).decode(), True, None, charset, language, title, soft_404)
+        texts[page_id] = (*texts.get(page_id, ()), text)
     return texts

@@ -72,7 +72,7 @@ def _reply_shape(sentences: int) -> type[BaseModel]:
     entry = create_model(
         "Listed", sentence=Annotated[int, Field(ge=1, le=sentences)], text=Annotated[str, Field(max_length=100)]
     )
-    return create_model("Listing", figures=list[entry])  # type: ignore[valid-type]
+    return create_model("Listing", figures=list[entry])
 
 
 def _place(texts: Sequence[str], sentence: _Sentence) -> list[Figure]:

@@ -39,7 +39,7 @@ class Run:
 def runs(settings: Settings) -> Iterator[Run]:
     """The study's runs, numbered on through both periods. Refuses a window that is too short for them."""
     design, collection = settings.citations, settings.collection
-    windows = [(p.first_day, p.last_day) for p in design.periods] or [(collection.first_day, collection.last_day)]
+    windows = [(span.first_day, span.last_day) for span in design.periods or [collection]]
     for period, (first, last) in enumerate(windows):
         if first and last and (last - first).days + 1 < design.days:
             raise BadInput(
@@ -69,7 +69,7 @@ class Citations(Template):
     def plan(self, session: Session, study: Study) -> None:
         settings, questions = study.settings, drawn_questions(session)
         for run in runs(settings):
-            closes = run.last_day and settings.day_start(run.last_day + timedelta(days=1))
+            closes = settings.day_start(run.last_day + timedelta(days=1)) if run.last_day else None
             add_wave(
                 session,
                 settings,
@@ -95,7 +95,7 @@ class Citations(Template):
             if wave.done or not session.scalar(select(askable(wave, settings).order_by(None).exists())):
                 previous = asked.get(wave.id)
                 continue
-            wave.not_before = day and settings.day_start(day)
+            wave.not_before = settings.day_start(day) if day else None
             previous = max(asked.get(wave.id) or settings.local(now).date(), day or date.min)
 
     def hold(self, session: Session, study: Study) -> str | None:

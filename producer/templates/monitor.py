@@ -50,7 +50,7 @@ class Monitor(Template):
             jobs.alert(
                 session, "missed", str(missed[0]), f"Nothing was asked {days}. Say why with `evidence monitor cause`."
             )
-        return day and schedule.due(day)
+        return schedule.due(day) if day else None
 
 
 def plan_today(session: Session) -> None:

@@ -98,7 +98,7 @@ def _csv_against_json(folder: Path, tables: Tables, name: str, resource: layout.
         if next(rows, None) != header:
             yield f"{resource.path}: its header is not the one in {layout.DATAPACKAGE}"
             return
-        for number, (ours, theirs) in enumerate(zip_longest(filter(None, rows), expected, fillvalue=[]), 1):
+        for number, (ours, theirs) in enumerate(zip_longest(filter(None, rows), expected, fillvalue=list[str]()), 1):
             if ours != theirs:
                 column, here, there = next(cells for cells in zip_longest(header, ours, theirs) if cells[1] != cells[2])
                 place = f"{resource.path}, row {number} ({(theirs or ours)[0]}), column {column}"

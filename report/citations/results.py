@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from report.site.data import ReportData, records
 from report.site.links import answer_href
-from report.site.parts import Cell, IntervalRow, Intervals, Lead, Link, Page, Part, Section, Table, Text
+from report.site.parts import Cell, IntervalRow, Intervals, Lead, Link, Page, Part, Row, Section, Table, Text
 from report.site.tables import count_cell, share_cell
 from report.site.wording import counted, days, interval, listed, percent
 from stats.citations.observations import Observations
@@ -159,7 +159,7 @@ def mention_page(data: ReportData, seen: Observations) -> Iterator[Page]:
         found = seen.mentions(target).join(seen.answers[["surface", "question"]]).reset_index()
         found = found[found["matched"] != ""]
         shown = found.iloc[:: max(1, -(-len(found) // MENTIONS_SHOWN))]
-        rows = [
+        rows: list[Row] = [
             [
                 Link(row["question"], answer_href(row["answer_id"])),
                 data.name(row["surface"]),

@@ -40,7 +40,7 @@ def alarm_table(title: str, findings: Sequence[Finding]) -> Table:
     return Table(title, ["Alarm", "Provider", "Shift", "Step", "By question", "Register"], rows, note)
 
 
-def _verdict(finding: Finding) -> Inline:
+def _verdict(finding: Finding) -> tuple[Strong, str]:
     if not finding.explained_by:
         return Strong("Unexplained."), " No entry fits."
     late = [entry for entry in finding.explained_by if entry.entered and entry.entered >= finding.alarm.day]

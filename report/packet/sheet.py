@@ -58,7 +58,8 @@ def read_sheet(path: Path, items: Sequence[Item]) -> tuple[Reader, list[Reading]
     if faults:
         count = f"{len(faults)} faults" if len(faults) > 1 else "1 fault"
         raise BadInput("\n  ".join([f"{path} has {count}, and nothing was imported:", *faults]))
-    return Reader(*names.values(), ReaderKind(*kinds)), [readings[item.name] for item in items]
+    (name,), (kind,) = names.values(), kinds
+    return Reader(name, ReaderKind(kind)), [readings[item.name] for item in items]
 
 
 def _reading(row: Row, item: Item) -> Reading:

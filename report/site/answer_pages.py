@@ -50,7 +50,7 @@ def answer_views(data: ReportData, moves: Sequence[pd.DataFrame]) -> Iterator[tu
         sources = cited[key]
         parsed = ParsedAnswer(
             AnswerStatus(answer["state"]),
-            tuple(Segment(**row | {"citations": tuple(json.loads(row["citations"]))}) for row in segments[key]),
+            tuple(map(_segment, segments[key])),
             tuple(Citation(row["url"], row["site"], row["title"]) for row in sources),
         )
         others = islice((other for other in siblings[_occasion(answer)] if other is not answer), RELATED)
@@ -64,6 +64,10 @@ def answer_views(data: ReportData, moves: Sequence[pd.DataFrame]) -> Iterator[tu
             related=[Link(_name(data, other), links.answer_href(other["answer_id"])) for other in others],
         )
         yield key, view
+
+
+def _segment(row: Record) -> Segment:
+    return Segment(citations=tuple(json.loads(row.pop("citations"))), **row)
 
 
 def _occasion(answer: Record) -> tuple[int, str]:

@@ -81,7 +81,8 @@ class ReportData:
     def _results(self) -> defaultdict[str, dict[tuple[str, str, str], Estimate]]:
         results: defaultdict[str, dict[tuple[str, str, str], Estimate]] = defaultdict(dict)
         for row in records(self.views["results"][[field.name for field in fields(Estimate)]]):
-            found = Estimate(**row | {name: row[name] or "" for name in ("surface", "group", "subject")})
+            row.update((name, row[name] or "") for name in ("surface", "group", "subject"))
+            found = Estimate(**row)
             results[found.measure][found.surface, found.group, found.subject] = found
         return results
 

@@ -49,7 +49,8 @@ class Estimator:
             [name for name, has in zip(clusters, members.T, strict=True) if not has.any()],
         )
         for column, subject in enumerate(tally.subjects[: tally.leading]):
-            counts, totals = ((members * side[:, None])[rows] * 1.0 for side in (tally.counts[:, column], tally.totals))
+            sides = tally.counts[:, column], tally.totals
+            counts, totals = ((members * side[:, None])[rows].astype(np.float64) for side in sides)
             interval = bootstrap.weighted_ratio(
                 counts, totals, weights, self.prompts[rows], seed=self.seed, draws=self.draws
             )

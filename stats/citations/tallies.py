@@ -83,7 +83,7 @@ class _Sources:
 
     def ranked(self, labels: Sequence[str], *, by_answer: bool) -> list[str]:
         """The labels of the sites, by the answers or else the sources that have them. Ties go by the alphabet."""
-        pairs = [(answer, labels[site]) for answer, site in zip(self._answer_of, self._site_of, strict=True)]
+        pairs = [(answer, labels[int(site)]) for answer, site in zip(self._answer_of, self._site_of, strict=True)]
         counts = Counter(label for _, label in (set(pairs) if by_answer else pairs))
         return sorted(counts, key=lambda label: (-counts[label], label.casefold(), label))
 

@@ -27,8 +27,8 @@ def spent(session: Session, settings: Settings) -> Decimal:
         .where(Attempt.route == Route.API, ~free)
         .group_by(Surface.engine, Surface.model)
     )
-    costs = ((settings.engine(engine, model).price or 0) * count for engine, model, count in session.execute(calls))
-    return sum(costs, Decimal())
+    priced = ((settings.engine(engine, model).price, count) for engine, model, count in session.execute(calls))
+    return sum((price * count for price, count in priced if price), Decimal())
 
 
 def affordable(session: Session, settings: Settings, surface: Surface, wanted: int) -> int:

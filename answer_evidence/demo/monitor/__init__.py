@@ -30,7 +30,9 @@ def run(folder: Path) -> None:
 
         def script(prompt: Prompt) -> Answer | Fault:
             with database.reading() as session:
-                return content.answer(prompt, *session.execute(today).one())
+                day, wave = session.execute(today).one()
+            assert day, "Every wave of a monitoring study has a day."
+            return content.answer(prompt, day, wave)
 
         with stand_in_apis(script), stand_in_anchors(ITEMS, KNOWN_TO_THE_GRAPH):
             step(folder, "run")

@@ -25,7 +25,9 @@ def stand_in_anchors(items: Mapping[str, Sequence[str]], names: Sequence[str]) -
             status, value = 200, dict[str, object]()
             if address.path == "/w/api.php" and asked.get("action") == "wbgetentities":
                 item = asked["ids"]
-                found = {"claims": {name: [{}] for name in items[item]}} if item in items else {"missing": ""}
+                found: dict[str, object] = {"missing": ""}
+                if item in items:
+                    found = {"claims": {name: [{}] for name in items[item]}}
                 value = {"entities": {item: {"id": item, **found}}}
             elif address.path == "/v1/entities:search" and self.headers["X-Goog-Api-Key"] == KEY:
                 value = {"itemListElement": [{"result": {"name": name}, "resultScore": 12} for name in names]}
