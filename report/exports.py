@@ -101,7 +101,8 @@ def _iso(moment: datetime) -> str:
 def _refuse_oversize(frame: pd.DataFrame) -> None:
     if len(frame) > SHEET_ROWS:
         raise BadInput(f"The table has {len(frame):,} rows, and a sheet holds {SHEET_ROWS:,}. Use CSV or Parquet.")
-    for name in frame.select_dtypes("str").columns:
+    texts: pd.DataFrame = frame.select_dtypes("str")
+    for name in texts.columns:
         if (long := frame[name].str.len() > CELL_CHARACTERS).any():
             place = f"Row {long.argmax() + 1}, column {name},"
             raise BadInput(f"{place} is over the {CELL_CHARACTERS:,} characters that a cell holds. Use CSV or Parquet.")

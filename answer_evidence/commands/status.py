@@ -61,7 +61,7 @@ def _parts(status: Status, settings: Settings, most_rows: int) -> Iterator[Rende
     if status.questions:
         yield _questions(status, most_rows)
     if status.engines:
-        rows = ((e.engine, *(e.states.get(state, 0) for state in STATES)) for e in status.engines)
+        rows: list[list[str | int]] = [[e.engine, *(e.states.get(s, 0) for s in STATES)] for e in status.engines]
         yield table(["Engine", *(name.capitalize() for name, _ in STATES.values())], rows)
     if status.running:
         running = ([j.job, j.kind, "its worker is gone" if j.lapsed else j.holder, j.note] for j in status.running)

@@ -49,5 +49,5 @@ def masked(frame: pd.DataFrame, words: re.Pattern[str] | None) -> pd.DataFrame:
     def mask(text: str) -> str:
         return words.sub(lambda found: MASK * len(found[0]), text)
 
-    texts = frame.select_dtypes("str").columns
-    return frame.assign(**{name: frame[name].map(mask, na_action="ignore").astype("str") for name in texts})
+    texts: pd.DataFrame = frame.select_dtypes("str")
+    return frame.assign(**{name: texts[name].map(mask, na_action="ignore").astype("str") for name in texts.columns})
