@@ -95,7 +95,7 @@ def test_the_real_answers_reach_a_report_that_says_most_pages_were_out_of_reach(
     outcomes = view(tmp_path, "figures")["outcome"]
     assert len(view(tmp_path, "answers")) == 300
     assert outcomes.notna().all() and outcomes.mode()[0] == "access_failure"
-    assert "access failures" in (tmp_path / "report" / "index.html").read_text()
+    assert "Most figures could not be checked" in (tmp_path / "report" / "index.html").read_text()
 
 
 def test_an_offline_run_ends_the_fetches_that_an_import_left_waiting(either_database, tmp_path, monkeypatch):
