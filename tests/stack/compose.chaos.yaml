@@ -13,7 +13,7 @@ services:
   ollama:
     <<: *steady
     entrypoint: [python, -P, /steady.py, model]
-    healthcheck: { disable: true }
+    healthcheck: { test: [CMD, bash, -c, ": < /dev/tcp/127.0.0.1/11434"] }
 
   redis:
     ports: ["127.0.0.1:${REDIS_PORT}:6379"]
