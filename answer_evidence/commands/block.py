@@ -37,9 +37,11 @@ def command(
         here = not opened.machine.broker_url
         if manual and here and opened.machine.headless:
             raise BadInput("Asking by hand needs a browser window. Unset EVIDENCE_HEADLESS.")
+        # In an unattended study the stack's sweep may start the block a moment before this command does.
+        takes_over = (here or opened.settings.collection.unattended) and not (engines or manual or trial or questions)
         with opened.database.planning() as session:
             started: Block | Outlook | None = running_block(session)
-            if isinstance(started, Block) and (not here or engines or manual or trial or questions):
+            if isinstance(started, Block) and not takes_over:
                 remedy = "`evidence block`, without options, finishes it." if here else "See `evidence status`."
                 raise EvidenceError(f"Block {started.number} of {started.wave.name} has not ended. {remedy}")
             if trial or questions:

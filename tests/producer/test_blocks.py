@@ -148,3 +148,15 @@ def test_an_import_or_a_reanalysis_does_not_go_on_with_an_interrupted_block(tmp_
     evidence("reanalyse", "--study", tmp_path)
     assert turns == []
     assert view(tmp_path, "figures")["outcome"].tolist() == ["found_attached", "not_found"]
+
+
+@pytest.mark.parametrize(("unattended", "code", "said"), [("true", 0, "has started"), ("false", 1, "has not ended")])
+def test_a_block_that_the_stack_started_by_itself_is_no_error(
+    unattended, code, said, tmp_path, postgres_url, redis_server, monkeypatch
+):
+    monkeypatch.setenv("EVIDENCE_DATABASE_URL", postgres_url)
+    monkeypatch.setenv("EVIDENCE_BROKER_URL", redis_server.url)
+    folder = study(tmp_path, 4, f"block_size = 2\nunattended = {unattended}")
+    with open_study(folder, drawing=True) as opened, opened.database.planning() as session:
+        starting.start_next(session)
+    assert f"Block 1 of main {said}" in evidence("block", "--study", folder, code=code).err
