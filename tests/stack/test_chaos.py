@@ -124,7 +124,7 @@ def check_the_record(stack, saved, undisturbed):
     complete = stack.query(COMPLETE)
     assert saved <= set(complete), "a saved answer was lost"
     assert len({row[:3] for row in complete}) == len(complete), "an asking has two complete attempts"
-    assert not stack.query("""SELECT * FROM attempts done JOIN attempts later USING (wave, surface, question)
+    assert not stack.query("""SELECT question FROM attempts done JOIN attempts later USING (wave, surface, question)
         WHERE done.status IN ('answered', 'no_overview') AND later.opening > done.opening""")
     opened = Counter(stack.query("SELECT engine, question FROM attempts"))
     assert Counter((asked["engine"], asked["question"]) for asked in stack.asked()) <= opened, "asked without a row"
