@@ -18,10 +18,10 @@ NOTHING_FITS = dict.fromkeys(("quote", "page_figure", "calculation"), "") | {"pa
 NOTHING_FITS |= dict.fromkeys(("same_thing", "other_bound", "other_basis"), False)
 
 
-def web(host="127.0.0.1", port=0):
+def web(host="127.0.0.1", port=0, block_seconds=0.1):
     def script(asked):
         topic = next(topic for topic in content().topics if topic.question == asked.question)
-        return replace(topic.answer(asked.engine, repeat=False), block_seconds=0.1)
+        return replace(topic.answer(asked.engine, repeat=False), block_seconds=block_seconds)
 
     return StandInWeb(script, pages(), host, port)
 
@@ -58,5 +58,5 @@ class Model(BaseHTTPRequestHandler):
 if __name__ == "__main__":
     if sys.argv[1] == "model":
         ThreadingHTTPServer(("0.0.0.0", 11434), Model).serve_forever()
-    with web("0.0.0.0", 8900):
+    with web("0.0.0.0", 8900, block_seconds=0.4):  # Slow enough for a fault to land mid-answer.
         threading.Event().wait()
