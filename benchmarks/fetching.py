@@ -21,7 +21,9 @@ from playwright.sync_api import sync_playwright
 from fetch.chromium import find_chromium
 from study.machine import Machine
 
-SITES, PAGES_A_SITE, DELAY_SECONDS, BAR = 24, 3, 0.2, 3
+SITES, PAGES_A_SITE = 48, 3
+"""What one block may cite: 8 questions to 3 engines, with 6 pages an answer."""
+DELAY_SECONDS, BAR = 0.2, 3
 PRICE = "Basic costs $19."
 PAGE = f"""<!DOCTYPE html><title>Prices</title><p>{"Plans and terms are listed on this page. " * 200}</p>
 <script>fetch("/price").then(reply => reply.text()).then(text => document.body.append(text))</script>"""

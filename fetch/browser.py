@@ -15,6 +15,27 @@ from study.settings.fetch import FetchSettings
 
 PAGES_A_BROWSER = 200
 """Then it is replaced, which returns whatever memory it has leaked."""
+FEATURES_OFF = (
+    # Each page has a window of its own, for which these start renderers: two thirds of a page's processor time.
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    "SpareRendererForSitePerProcess",
+    # Our list replaces Playwright's. These would change a cited address, or call the browser's maker.
+    "HttpsUpgrades",
+    "HttpsFirstBalancedModeAutoEnable",
+    "AimEnabled",
+    "LensOverlay",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PreconnectToSearch",
+    # The rest of its list that bears on how a page loads.
+    "AvoidCorsURLLoaderRestartOnRedirect",
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "PaintHolding",
+    "ThirdPartyStoragePartitioning",
+)
 FLAGS = (
     # Only the gate may be reached: no names of the browser's own, and no UDP, which a proxy does not carry.
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -24,6 +45,7 @@ FLAGS = (
     "--blink-settings=imagesEnabled=false",
     "--js-flags=--max-old-space-size=1024",
     "--disable-gpu",
+    f"--disable-features={','.join(FEATURES_OFF)}",
 )
 
 

@@ -1,5 +1,6 @@
 """Fetches a cited page plainly and rendered (§5), and checks the network exit by the same path (§2)."""
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -39,7 +40,7 @@ def user_agent(contact: str) -> str:
 
 
 class Fetcher:
-    """A context manager that any number of threads may share. Each thread that renders at once gets a browser.
+    """A context manager that any number of threads may share. They take turns at the machine's browsers.
 
     A page's failure comes back in `Fetched.failure`. Our own outage raises `Unavailable`.
     """
@@ -51,6 +52,8 @@ class Fetcher:
         self._pace = Pace(settings.host_pause_seconds)
         self._robots = Robots(lambda url: self._own_request(url, machine.allow_hosts)) if settings.robots else None
         self._browsers = Children()
+        self._free_browsers = threading.Semaphore(machine.fetch_browsers)
+        self._closed = False
 
     def __enter__(self) -> Self:
         self._gate = Gate(self._dialler)
@@ -61,6 +64,7 @@ class Fetcher:
 
     def close(self) -> None:
         """End the browsers. Fetches under way, and any that follow, raise `Unavailable`."""
+        self._closed = True
         self._pace.stop()
         self._gate.close()
         self._browsers.stop()
@@ -114,7 +118,7 @@ class Fetcher:
             return Fetched(FetchMode.PLAIN, failure=str(failure))
 
     def _render(self, url: str) -> Fetched:
-        with self._browsers.borrow() as child:
+        with self._free_browsers, self._browsers.borrow() as child:
             # A browser can die of its own accord or be killed. Only a page that ends two in a row is blamed.
             for _ in range(2):
                 try:
@@ -127,6 +131,8 @@ class Fetcher:
         raise AccessFailure("the page crashed the browser")
 
     def _render_in(self, child: Child, url: str) -> Fetched:
+        if self._closed:
+            raise Unavailable("The fetcher has stopped.")
         try:
             child.call(START_SECONDS, browser.prepare, find_chromium(self._machine))
         except (Overdue, Crashed):

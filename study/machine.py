@@ -41,12 +41,17 @@ class Machine(BaseSettings):
     """Whether the collecting browser has no window. Nobody can pass a verification page then."""
     profile: Path | None = None
     """The folder of the browser profile, if it is not `profile` in the study's folder."""
-    fetch_threads: PositiveInt = 4
-    """Pages that one process or fetch worker fetches at once."""
+    fetch_browsers: PositiveInt = 4
+    """Pages that one command or fetch worker renders at once, each in a browser of its own."""
     lease_seconds: PositiveFloat = 60
     """How long after a worker vanishes its job is given to another."""
     sweep_seconds: PositiveFloat = 5
     """How often lost jobs are looked for."""
+
+    @property
+    def fetch_threads(self) -> int:
+        """Enough to keep the browsers busy, since a fetch mostly waits: for its site's pauses and the plain reply."""
+        return 3 * self.fetch_browsers
 
     @field_validator("allow_hosts", mode="before")
     @classmethod

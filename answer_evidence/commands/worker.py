@@ -32,7 +32,7 @@ def command(queues: tuple[str, ...], folder: Path, concurrency: int | None) -> N
     names = [jobs.engine_queue(name) if jobs.engine_queue(name) in QUEUES else name for name in queues]
     if unknown := [name for name in names if name not in QUEUES]:
         raise BadInput(f"There is no queue {unknown[0]!r}. There are: {', '.join(QUEUES)}.")
-    sizes = {jobs.FETCH: machine.fetch_threads, jobs.DEFAULT: DEFAULT_PROCESSES}
+    sizes = {jobs.FETCH: machine.fetch_browsers, jobs.DEFAULT: DEFAULT_PROCESSES}
     processes = max(sizes.get(name, 1) for name in names or QUEUES)
     if concurrency and concurrency > 1 and not sizes.keys() & set(names or QUEUES):
         raise BadInput("A browser or gpu worker runs one job at a time. Leave out --concurrency.")

@@ -4,6 +4,9 @@ import gzip
 import os
 import signal
 import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -169,3 +172,20 @@ def test_a_missing_browser_or_proxy_is_our_outage(site, fetcher_with):
     with closed_port() as port, pytest.raises(Unavailable, match="proxy"):
         fetcher_with({"proxy": f"127.0.0.1:{port}"}).rendered(site.url)
     assert site.paths == []
+
+
+def test_threads_take_turns_at_the_machines_browsers(chromium, fetcher_with):
+    under_way, most = [], []
+
+    def slow(handler):
+        under_way.append(handler)
+        most.append(len(under_way))
+        time.sleep(1)
+        under_way.pop()
+        reply(page("Seen"))(handler)
+
+    with ExitStack() as running, ThreadPoolExecutor() as pool:
+        sites = [running.enter_context(Site({"/": slow})) for _ in range(3)]
+        fetcher = fetcher_with({"allow_hosts": [site.host for site in sites], "fetch_browsers": 1})
+        assert all("Seen" in text_of(each) for each in pool.map(fetcher.rendered, [site.url for site in sites]))
+    assert most == [1, 1, 1]

@@ -20,9 +20,12 @@ pytestmark = [pytest.mark.chaos, pytest.mark.timeout(7200)]
 FAULTS = int(os.environ.get("CHAOS_FAULTS") or len(deck(Random())))
 SEED = int(os.environ.get("CHAOS_SEED") or 1)
 QUESTIONS = 12 if FAULTS > 20 else 5
-SETTINGS = {"EVIDENCE_LEASE_SECONDS": str(LEASE_SECONDS), "EVIDENCE_SWEEP_SECONDS": "1", "EVIDENCE_FETCH_THREADS": "2"}
+SETTINGS = {"EVIDENCE_LEASE_SECONDS": str(LEASE_SECONDS), "EVIDENCE_SWEEP_SECONDS": "1", "EVIDENCE_FETCH_BROWSERS": "2"}
 FIGURE = ["segment", "start", "text", "outcome", "url", "label"]
 COMPLETE = "SELECT wave, engine, question, sha256 FROM attempts WHERE status IN ('answered', 'no_overview')"
+# A browser's job is mostly start-up and pauses. It has something to lose only while a question is open.
+AT_WORK = """SELECT queue FROM jobs WHERE state = 'running' AND queue NOT LIKE 'engine.%'
+    UNION SELECT 'engine.' || engine FROM attempts WHERE status = 'open'"""
 POISON = """CREATE FUNCTION poison() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'poisoned'; END $$;
     CREATE TRIGGER poison BEFORE INSERT ON "fetch" FOR EACH ROW WHEN (NEW.page_id = 1) EXECUTE FUNCTION poison()"""
 
@@ -57,7 +60,7 @@ def by_answer(rows):
 
 
 def test_faults_lose_nothing_repeat_nothing_and_need_no_help(undisturbed, images, tmp_path):
-    random, faults = Random(SEED), []
+    random, faults, lost = Random(SEED), [], 0
     while len(faults) < FAULTS:
         faults += deck(random)
     del faults[FAULTS:]
@@ -70,10 +73,11 @@ def test_faults_lose_nothing_repeat_nothing_and_need_no_help(undisturbed, images
             saved = disturb(stack, faults, random)
             until(lambda: has_ended(stack), "the study to end by itself", 1200)
             check_the_failing_job(stack)
-            check_the_record(stack, saved, undisturbed)
+            lost += check_the_record(stack, saved, undisturbed)
         if not faults:
             break
     assert not faults
+    assert lost or FAULTS < 50, "no fault hit an open question"
 
 
 def has_ended(stack):
@@ -97,7 +101,7 @@ def disturb(stack, faults, random):
 def next_fault(stack, faults):
     """The first of the coming faults that needs no job, or whose job is running. Failing that for long, the first."""
     for _ in range(40):
-        running = {job.queue for job in stack.query("SELECT queue FROM jobs WHERE state = 'running'")}
+        running = {job.queue for job in stack.query(AT_WORK)}
         for fault in faults[: len(deck(Random()))]:
             if running and (fault.queue is None or fault.queue in running):
                 return fault, fault.queue is not None
@@ -121,6 +125,7 @@ def check_the_failing_job(stack):
 
 
 def check_the_record(stack, saved, undisturbed):
+    """Gives the number of attempts that a fault cut short."""
     complete = stack.query(COMPLETE)
     assert saved <= set(complete), "a saved answer was lost"
     assert len({row[:3] for row in complete}) == len(complete), "an asking has two complete attempts"
@@ -135,7 +140,9 @@ def check_the_record(stack, saved, undisturbed):
     assert figures == {answer: listed for answer, listed in undisturbed.items() if answer in collected}
     planned = stack.query("SELECT count(*) FROM frame")[0].count
     assert len(collected) > planned / 2
+    lost = stack.query("SELECT count(*) FROM attempts WHERE status = 'lost'")[0].count
     print(
-        f"{len(collected)} of {planned} askings collected in {opened.total()} openings; "
+        f"{len(collected)} of {planned} askings collected in {opened.total()} openings, {lost} cut short; "
         f"{sum(listed.total() for listed in figures.values())} figures, all as undisturbed"
     )
+    return lost

@@ -104,7 +104,7 @@ def test_celery_redis_and_postgres_give_the_embedded_runs_results(
                 monkeypatch.setenv(*stand_ins.stdout.readline().strip().split("=", 1))
             monkeypatch.setenv("EVIDENCE_DATABASE_URL", postgres_url)
             monkeypatch.setenv("EVIDENCE_BROKER_URL", redis_server.url)
-            monkeypatch.setenv("EVIDENCE_FETCH_THREADS", "2")
+            monkeypatch.setenv("EVIDENCE_FETCH_BROWSERS", "2")
             evidence("draw", "--study", tmp_path)
             with workers(tmp_path, "google", "chatgpt", "gemini", "fetch", "default gpu"):
                 evidence("run", "--study", tmp_path)
