@@ -16,7 +16,7 @@ from study.settings.fetch import FetchSettings
 PAGES_A_BROWSER = 200
 """Then it is replaced, which returns whatever memory it has leaked."""
 FEATURES_OFF = (
-    # Each page has a window of its own, for which these start renderers: two thirds of a page's processor time.
+    # Each page has a window of its own, for which these start renderers: most of a small page's processor time.
     "WebUIOmniboxPopup",
     "WebUIOmniboxAimPopup",
     "SpareRendererForSitePerProcess",
