@@ -142,7 +142,7 @@ services:
 
   ollama:
     <<: *service
-    image: ${OLLAMA_IMAGE:-ollama/ollama:0.24.0}
+    image: ${OLLAMA_IMAGE:-ollama/ollama:0.33.2}
     environment:
       OLLAMA_NO_CLOUD: "1"
     volumes: ["ollama:/root/.ollama"]
