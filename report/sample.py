@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from db import answers, clock, studies
 from db.blobs import name_hash
+from db.ordering import Bytewise
 from db.tables import readings
 from db.tables.derived import Answer, Extraction, Figure, Labelling, Verdict
 from db.tables.plan import Asking, Question, Surface, Wave, WaveKind
@@ -58,7 +59,7 @@ def draw(session: Session) -> None:
         .outerjoin(Labelling, Labelling.figure_id == Figure.id)
         .where(main)
         .order_by(None)
-        .order_by(Question.position, Surface.name, Wave.name, Asking.run, Figure.position)
+        .order_by(Question.position, Bytewise(Surface.name), Bytewise(Wave.name), Asking.run, Figure.position)
     ).all()
     found = [row for row in figures if row.outcome in FOUND]
     missing = [row for row in figures if row.outcome is Outcome.NOT_FOUND]

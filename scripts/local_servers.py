@@ -86,10 +86,11 @@ def postgres() -> Iterator[Server]:
 
 
 def new_database(server: Server) -> str:
-    """The address of a new, empty database."""
+    """The address of a new, empty database. From Postgres 15 on, it sorts text in English, as users' servers do."""
     name = f"study_{uuid.uuid4().hex[:12]}"
     with psycopg.connect(server.url, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
+        english = "TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en-US'"
+        connection.execute(f"CREATE DATABASE {name} {english if connection.info.server_version >= 150000 else ''}")
     return f"{server.url.rpartition('/')[0]}/{name}"
 
 

@@ -6,6 +6,7 @@ from sqlalchemy import func, literal, select
 from sqlalchemy.orm import Session
 
 from db import blobs, clock, pages, studies
+from db.ordering import Bytewise
 from db.tables import ledger
 from db.tables.derived import Answer, Citation
 from db.tables.plan import Manifest, Question, Surface
@@ -85,7 +86,7 @@ def linked_pages(session: Session, run: int) -> dict[str, int]:
     """The settled page of each address that a run's brief links."""
     row = session.get(ledger.Run, run)
     keys = [blobs.name_hash(run_name(run), url) for url in (row.links if row else ())]
-    settled = select(Page).where(Page.key.in_(keys), Page.settled_at.is_not(None)).order_by(Page.url)
+    settled = select(Page).where(Page.key.in_(keys), Page.settled_at.is_not(None)).order_by(Bytewise(Page.url))
     return {page.url: page.id for page in session.scalars(settled)}
 
 

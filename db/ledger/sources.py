@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from db import pages
 from db.answers import StoredAnswer
 from db.ledger.runs import linked_pages, supplied_pages
+from db.ordering import Bytewise
 from db.tables.derived import Analysis, PageText
 from db.tables.ledger import Run
 from db.tables.raw import Fetch, Page
@@ -39,7 +40,7 @@ class Shelf:
         ]
 
     def _sources(self, page_ids: Iterable[int]) -> dict[int, Source]:
-        cited = self._session.scalars(select(Page).where(Page.id.in_(list(page_ids))).order_by(Page.url))
+        cited = self._session.scalars(select(Page).where(Page.id.in_(list(page_ids))).order_by(Bytewise(Page.url)))
         urls = {page.id: page.url for page in cited if not on_domain(host_of(page.url), self._excluded)}
         read = {page_id: self._supplied.get(url, page_id) for page_id, url in urls.items()}
         texts = pages.readable_texts(self._session, self._analysis_id, read.values())

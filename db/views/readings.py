@@ -3,6 +3,7 @@
 from sqlalchemy import ColumnElement, and_, case, exists, func
 from sqlalchemy.orm import aliased
 
+from db.ordering import Bytewise
 from db.tables.derived import Answer, Extraction, Figure, Labelling, Verdict
 from db.tables.plan import Asking, Surface
 from db.tables.raw import Attempt
@@ -61,7 +62,7 @@ READINGS = View(
         Field("read_at", Reading.read_at, "When the readings were imported."),
     ),
     lambda query, analysis: (
-        _sample(query, analysis).join(Reading, Reading.item == SampleItem.name).order_by(Reading.reader)
+        _sample(query, analysis).join(Reading, Reading.item == SampleItem.name).order_by(Bytewise(Reading.reader))
     ),
 )
 
