@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import click
+from sqlalchemy import select
 from sqlalchemy.exc import DatabaseError, IntegrityError, ProgrammingError
 
 from db import deposits, studies
 from db.database import DATABASE_FILE, Database, is_outage
 from db.migrate import upgrade
 from db.tables.plan import Study
+from db.tables.raw import Attempt
 from producer import planner
 from producer.adoption import adopt, read_study_file, refuse_changes
 from study.errors import BadInput, EvidenceError
@@ -93,7 +95,20 @@ def open_study(folder: Path, *, adopting: bool = True, drawing: bool = False, wo
             if stored and adopting and working:
                 refuse_changes(session, folder)
             adopting = adopting and (folder / STUDY_FILE).is_file() and (working or not deposits.latest(session))
+        if not stored and not database.embedded:
+            _refuse_second_start(folder, machine, database)
         if not stored or adopting:
             with database.planning() as session:
                 adopt(session, folder, drawing=drawing)
         yield Opened(folder, machine, database)
+
+
+def _refuse_second_start(folder: Path, machine: Machine, empty: Database) -> None:
+    if not (folder / DATABASE_FILE).is_file():
+        return
+    with connect(folder, machine.without_stack()) as embedded, embedded.reading() as session:
+        if session.scalar(select(Attempt.id).limit(1)) or deposits.latest(session):
+            raise BadInput(
+                f"{embedded.name} holds a study that is under way, and {empty.name} holds none."
+                f" `evidence database to-postgres` copies it there. To begin again, move {DATABASE_FILE} away."
+            )

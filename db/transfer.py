@@ -1,6 +1,7 @@
 """Copies a whole study from one database to another, of either kind."""
 
 from sqlalchemy import Connection, Table, func, insert, select, text
+from sqlalchemy.orm import Session
 
 from db.clock import real_now
 from db.database import Database
@@ -22,9 +23,23 @@ def copy_study(source: Database, target: Database) -> int:
             raise BadInput(
                 f"{target.name} holds a study already. Nothing was copied; move it away, or give an empty database."
             )
-        if old.scalar(select(Job.id).where(Job.state == JobState.RUNNING, Job.lease_until > real_now(old)).limit(1)):
-            raise EvidenceError(f"Jobs are running on {source.name}. Stop the run or the workers first.")
+        _refuse_running(old, source)
         return sum(_copy(table, old.connection(), new.connection()) for table in metadata().sorted_tables)
+
+
+def is_earlier_copy(source: Database, target: Database) -> bool:
+    """Whether the target holds the source's study, so that a copy may take its place. Neither may be at work."""
+    with source.reading() as old, target.reading() as new:
+        _refuse_running(old, source)
+        _refuse_running(new, target)
+        uid = old.scalar(select(Study.uid))
+        return uid is not None and uid == new.scalar(select(Study.uid))
+
+
+def _refuse_running(session: Session, database: Database) -> None:
+    running = select(Job.id).where(Job.state == JobState.RUNNING, Job.lease_until > real_now(session))
+    if session.scalar(running.limit(1)):
+        raise EvidenceError(f"Jobs are running on {database.name}. Stop the run or the workers first.")
 
 
 def _copy(table: Table, old: Connection, new: Connection) -> int:

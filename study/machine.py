@@ -53,6 +53,10 @@ class Machine(BaseSettings):
         """Enough to keep the browsers busy, since a fetch mostly waits: for its site's pauses and the plain reply."""
         return 3 * self.fetch_browsers
 
+    def without_stack(self) -> "Machine":
+        """The same machine, working on the folder's own database."""
+        return self.model_copy(update={"database_url": None, "broker_url": None})
+
     @field_validator("allow_hosts", mode="before")
     @classmethod
     def _listed(cls, value: object) -> object:

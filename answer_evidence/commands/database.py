@@ -1,5 +1,6 @@
 """`evidence database`: migrate the database, or move a study into Postgres and back."""
 
+from datetime import UTC, datetime
 from pathlib import Path
 
 import click
@@ -8,7 +9,7 @@ from answer_evidence.opening import connect, study_option
 from answer_evidence.terminal import say
 from db.database import DATABASE_FILE
 from db.migrate import ANALYST, admit_analyst, revisions
-from db.transfer import copy_study
+from db.transfer import copy_study, is_earlier_copy
 from study.errors import BadInput
 from study.machine import Machine, read_machine
 from study.settings.study_file import STUDY_FILE
@@ -50,16 +51,31 @@ def to_postgres(folder: Path) -> None:
 @command.command("to-embedded")
 @study_option
 def to_embedded(folder: Path) -> None:
-    """Copy the study at EVIDENCE_DATABASE_URL into the folder, which must not hold a study.db with a study in it."""
+    """Copy the study at EVIDENCE_DATABASE_URL into the folder.
+
+    An earlier copy of the same study there is kept under another name. A study.db with another study is refused.
+    """
     stack, embedded = _both()
     folder.mkdir(parents=True, exist_ok=True)
-    with connect(folder, stack) as source, connect(folder, embedded) as target:
-        rows = copy_study(source, target)
+    with connect(folder, stack) as source:
+        with connect(folder, embedded) as target:
+            outdated = is_earlier_copy(source, target)
+        if outdated:
+            _set_aside(folder)
+        with connect(folder, embedded) as target:
+            rows = copy_study(source, target)
     say(f"Copied {rows:,} rows to {target.name}. Unset EVIDENCE_DATABASE_URL and EVIDENCE_BROKER_URL to work on it.")
+
+
+def _set_aside(folder: Path) -> None:
+    prefix = f"before-{datetime.now(UTC):%Y%m%d-%H%M%S}-"
+    for file in list(folder.glob(f"{DATABASE_FILE}*")):  # With SQLite's journal, if there is one.
+        file.rename(file.with_name(prefix + file.name))
+    say(f"The folder's earlier copy is now {prefix}{DATABASE_FILE}.")
 
 
 def _both() -> tuple[Machine, Machine]:
     machine = read_machine()
     if not machine.database_url:
         raise BadInput("Set EVIDENCE_DATABASE_URL to the Postgres database.")
-    return machine, machine.model_copy(update={"database_url": None, "broker_url": None})
+    return machine, machine.without_stack()

@@ -18,15 +18,29 @@ def differing(ours, theirs):
 def test_a_study_moves_into_postgres_goes_on_there_and_comes_back_whole(demo_copy, postgres_url, tmp_path, monkeypatch):
     before = open_study(demo_copy)
     monkeypatch.setenv("EVIDENCE_DATABASE_URL", postgres_url)
+    assert "to-postgres" in evidence("status", "--study", demo_copy, code=2).err
     evidence("database", "to-postgres", "--study", demo_copy)
     assert differing(before, open_study(demo_copy)) == []
     assert "holds a study already" in evidence("database", "to-postgres", "--study", demo_copy, code=2).err
     evidence("import", write_lines(tmp_path / "a.jsonl", priced_answers(1)), "--offline", "--study", demo_copy)
     grown = open_study(demo_copy)
-    evidence("database", "to-embedded", "--study", tmp_path / "back")
+    evidence("database", "to-embedded", "--study", tmp_path / "new")
+    evidence("database", "to-embedded", "--study", demo_copy)
     monkeypatch.delenv("EVIDENCE_DATABASE_URL")
     assert len(grown["answers"]) == len(before["answers"]) + 1
-    assert differing(grown, open_study(tmp_path / "back")) == []
+    assert differing(grown, open_study(demo_copy)) == differing(grown, open_study(tmp_path / "new")) == []
+    (earlier,) = demo_copy.glob("before-*-study.db")
+    earlier.replace(tmp_path / "new" / "study.db")
+    assert differing(before, open_study(tmp_path / "new")) == []
+
+
+def test_the_way_back_leaves_another_study_alone(postgres_url, tmp_path, monkeypatch):
+    evidence("draw", "--study", write_study(tmp_path / "other", questions=["its own"]))
+    monkeypatch.setenv("EVIDENCE_DATABASE_URL", postgres_url)
+    evidence("draw", "--study", write_study(tmp_path / "stack"))
+    assert "holds a study already" in evidence("database", "to-embedded", "--study", tmp_path / "other", code=2).err
+    monkeypatch.delenv("EVIDENCE_DATABASE_URL")
+    assert open_study(tmp_path / "other")["questions"]["question"].tolist() == ["its own"]
 
 
 def test_each_example_query_gives_the_analyst_rows(demo_copy, postgres_url, monkeypatch):
