@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
 from sqlalchemy.orm import Session
 
@@ -19,6 +20,15 @@ DATABASE_FILE = "study.db"
 _PLANNER_LOCK = 0x45564944
 # Without these a connection that is cut off the network blocks for a quarter of an hour.
 _POSTGRES = {"connect_timeout": 5, "keepalives_idle": 5, "keepalives_interval": 2, "tcp_user_timeout": 15_000}
+_SERVER_SETTINGS = {
+    # The same at the server's end, which would otherwise keep the locks of a vanished worker for up to two hours.
+    "tcp_keepalives_idle": 5,
+    "tcp_keepalives_interval": 2,
+    "tcp_keepalives_count": 5,
+    "tcp_user_timeout": 15_000,
+    # A plan made without the values reads a whole backlog to learn that another queue is empty.
+    "plan_cache_mode": "force_custom_plan",
+}
 
 
 class Database:
@@ -91,9 +101,16 @@ def _url(address: str | Path) -> URL:
 
 def _postgres(url: URL) -> Engine:
     options = {name: value for name, value in _POSTGRES.items() if name not in url.query}
-    return create_engine(
+    engine = create_engine(
         url, pool_pre_ping=True, pool_size=2, max_overflow=-1, connect_args=options, hide_parameters=True
     )
+
+    @event.listens_for(engine, "connect")
+    def prepare(connection: DBAPIConnection, _: object) -> None:
+        connection.cursor().execute("; ".join(f"SET {name} = {value}" for name, value in _SERVER_SETTINGS.items()))
+        connection.commit()
+
+    return engine
 
 
 def _sqlite(url: URL) -> Engine:

@@ -1,11 +1,12 @@
 """Sends the ids of due jobs to their queues, and takes back what a queue or a worker has lost."""
 
+from collections.abc import Iterator
 from datetime import timedelta
 from itertools import compress
 from typing import Protocol
 
-from sqlalchemy import ColumnElement, Select, exists, func, or_, select, update
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy import ColumnElement, Select, exists, func, literal, or_, select, update
+from sqlalchemy.orm import Session
 
 from db import clock, jobs
 from db.tables.work import Job, JobState
@@ -44,26 +45,24 @@ def take_due(session: Session, *which: ColumnElement[bool]) -> list[Message]:
     ready = list(compress(QUEUES, session.execute(_ANY_READY).one()))
     if not ready:
         return []
-    now, other = clock.real_now(session), aliased(Job)
+    now = clock.real_now(session)
     in_flight = select(Job.queue, func.count()).where(Job.state == JobState.SENT).group_by(Job.queue)
     sent = {queue: count for queue, count in session.execute(in_flight)}  # noqa: C416 (a result is no mapping)
-    taken = select(other.lane).where(other.state.in_((JobState.SENT, JobState.RUNNING)), other.lane.is_not(None))
+    taken = set(session.scalars(select(Job.lane).where(Job.state.in_((JobState.SENT, JobState.RUNNING)))))
     due = (
         select(Job.id, Job.lane, Job.blocked)
-        .where(Job.state == JobState.READY, or_(Job.not_before.is_(None), Job.not_before <= now))
-        .where(or_(Job.lane.is_(None), Job.lane.not_in(taken)), *which)
+        .where(Job.state == JobState.READY, or_(Job.not_before.is_(None), Job.not_before <= now), *which)
         .order_by(Job.id)
-        .limit(LOOK_AHEAD)
     )
     messages: list[Message] = []
-    lanes: set[str | None] = set()
     for queue in ready:
         room = WINDOW - sent.get(queue, 0)
-        for job_id, lane in _in_turn(session, due.where(Job.queue == queue)) if room > WINDOW // 4 else ():
-            if room and (lane is None or lane not in lanes):
+        for job_id, lane in _in_turn(session, queue, due.where(Job.queue == queue)) if room > WINDOW // 4 else ():
+            if lane is None or lane not in taken:
                 messages.append((queue, job_id))
-                lanes.add(lane)
-                room -= 1
+                taken.add(lane)
+                if not (room := room - 1):
+                    break
     if messages:
         chosen = update(Job).where(Job.id.in_([job_id for _, job_id in messages]))
         session.connection().execute(chosen.values(state=JobState.SENT, sent_at=now))
@@ -76,12 +75,31 @@ def is_stocked(session: Session) -> bool:
     return session.execute(sent).scalar_one() >= LOW_STOCK
 
 
-def _in_turn(session: Session, due: Select[int, str | None, bool]) -> list[tuple[int, str | None]]:
+def _in_turn(session: Session, queue: str, due: Select[int, str | None, bool]) -> Iterator[tuple[int, str | None]]:
     """Oldest first, but blocked jobs last: in a long backlog they would come due again before the rest had a try."""
-    rows = list(session.execute(due))
+    rows = list(session.execute(due.limit(LOOK_AHEAD)))
+    crowded = len(rows) == LOOK_AHEAD
     if blocked := [row for row in rows if row.blocked]:
-        rows = [*session.execute(due.where(Job.blocked.is_(False))), *blocked]
-    return [(row.id, row.lane) for row in rows]
+        rows = [*session.execute(due.where(Job.blocked.is_(False)).limit(LOOK_AHEAD)), *blocked]
+    yield from ((row.id, row.lane) for row in rows)
+    if crowded:  # A few busy sites can fill all that was looked at.
+        firsts = session.execute(_first_of_each_lane(queue, due)).all()
+        yield from ((job_id, lane) for job_id, lane in firsts if job_id)
+
+
+def _first_of_each_lane(queue: str, due: Select[int, str | None, bool]) -> Select[int, str | None]:
+    """Steps through the index from one lane to the next, so a lane's backlog costs nothing."""
+    lane = select(Job.lane).where(Job.state == JobState.READY, Job.queue == queue).order_by(Job.lane).limit(1)
+    start = lane.where(Job.lane > "").scalar_subquery()
+    lanes = select(start.label("lane"), literal(1).label("number")).cte(recursive=True)
+    following = lane.where(Job.lane > lanes.c.lane).correlate(lanes).scalar_subquery()
+    lanes = lanes.union_all(
+        select(following, lanes.c.number + 1).where(lanes.c.lane.is_not(None), lanes.c.number < LOOK_AHEAD)
+    )
+    # As a range, the lane stays in the order, which keeps Postgres to the index that holds it.
+    its = due.with_only_columns(Job.id).where(Job.lane.between(lanes.c.lane, lanes.c.lane))
+    first = its.order_by(None).order_by(Job.lane, Job.id).limit(1).correlate(lanes).scalar_subquery().label("job_id")
+    return select(first, lanes.c.lane).order_by(first)
 
 
 def recover(session: Session, empty_queues: list[str], patience: float) -> None:

@@ -70,9 +70,16 @@ def keep_asking(session: Session) -> Outlook:
     outlook = look_ahead(session, unasked=True)
     if hurry(session, outlook):
         outlook = look_ahead(session, unasked=True)
+    note_start(session, outlook)
     if outlook.wave:
         start_block(session, outlook.wave)
     return outlook
+
+
+def note_start(session: Session, outlook: Outlook) -> None:
+    """Remember that the collection was called for, if it can begin now or at a known time."""
+    if outlook.wave or outlook.at:
+        studies.the_study(session).started = True
 
 
 def add_statistics(session: Session, *, eager: bool = False) -> None:

@@ -1,6 +1,5 @@
 """One round of planning and sending. Workers do one after each job; the sweep and the commands do the rest."""
 
-from db import studies
 from db.database import Database
 from db.tables.plan import Study
 from producer import dispatch, planner
@@ -27,9 +26,9 @@ def recover(database: Database, outbox: Outbox, machine: Machine) -> None:
 def sweep(database: Database, outbox: Outbox, machine: Machine) -> None:
     """Pick up whatever was missed, and start the blocks of an unattended study."""
     with database.planning() as session:
-        if session.get(Study, 1) is None:
+        if (study := session.get(Study, 1)) is None:
             return
-        if studies.the_study(session).settings.collection.unattended:
+        if study.runs_by_itself:
             planner.keep_asking(session)
     recover(database, outbox, machine)
     plan_and_send(database, outbox)

@@ -37,6 +37,7 @@ def start_next(session: Session, engines: Sequence[str] = (), *, manual: bool = 
     outlook = look_ahead(session, only=only)
     if planner.hurry(session, outlook):
         outlook = look_ahead(session, only=only)
+    planner.note_start(session, outlook)
     return start_block(session, outlook.wave, manual=manual, only=only) if outlook.wave else outlook
 
 

@@ -91,8 +91,11 @@ def _next(
         if on_stack:
             return f"Jobs are due and none is running. If that lasts, start a worker for: {queues}."
         return "Work was interrupted. `evidence run` goes on."
-    if outlook.wave and on_stack and not studies.the_study(session).settings.collection.unattended:
+    study = studies.the_study(session)
+    if outlook.wave and on_stack and not study.runs_by_itself:
         return f"`evidence block` starts the next block of {outlook.wave.name}."
+    if outlook.at and on_stack and study.settings.collection.unattended and not study.started:
+        return f"{outlook.reason} Run `evidence block` once, and the stack starts it then."
     if alive or (outlook.wave and on_stack):
         return "Nothing: work is under way."
     if outlook.wave:

@@ -37,7 +37,7 @@ def command(
         here = not opened.machine.broker_url
         if manual and here and opened.machine.headless:
             raise BadInput("Asking by hand needs a browser window. Unset EVIDENCE_HEADLESS.")
-        # In an unattended study the stack's sweep may start the block a moment before this command does.
+        # In an unattended study the stack's sweep may start a later block a moment before this command does.
         takes_over = (here or opened.settings.collection.unattended) and not (engines or manual or trial or questions)
         with opened.database.planning() as session:
             started: Block | Outlook | None = running_block(session)

@@ -45,6 +45,8 @@ class Study(Base):
     """The question file that the draw was made from. None until then."""
     clock_offset: Mapped[float | None]
     """Seconds by which a simulated clock is ahead of the real one. None on the real clock."""
+    started: Mapped[bool] = mapped_column(default=False)
+    """An operator has called for the collection. A draw or a trial is no such call."""
 
     manifest: Mapped[Manifest] = relationship(lazy="joined")
 
@@ -52,6 +54,11 @@ class Study(Base):
     def settings(self) -> Settings:
         """The settings under which work is done now."""
         return self.manifest.settings
+
+    @property
+    def runs_by_itself(self) -> bool:
+        """Whether the stack starts each block that comes due."""
+        return self.started and self.settings.collection.unattended
 
 
 class Question(Base):

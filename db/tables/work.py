@@ -29,6 +29,7 @@ class Job(Base):
     __table_args__ = (
         UniqueConstraint("kind", "subject_id", "analysis_id"),
         Index("job_by_state", "state", "queue", "id"),
+        Index("job_by_lane", "state", "queue", "lane", "id"),
         # One job at a time in a lane: the browser profile is a lane, and so is each fetched host.
         unique_where("job_one_in_lane", "lane", where="state IN ('sent', 'running')"),
     )

@@ -73,7 +73,7 @@ class CollectionSettings(Section):
     repeat_questions: NonNegativeInt = 10
     """How many of the first questions are asked again on a later day. 0 leaves the repeat run out."""
     unattended: bool = False
-    """Blocks start by themselves on the stack, and `evidence run` does what is due and ends."""
+    """After the first `evidence block` the stack starts the others, and `evidence run` does what is due and ends."""
     spending_cap: Annotated[Decimal, Field(ge=0)] | None = None
     """The most that the study may spend on APIs, counted by each engine's `price`. Reaching it pauses them."""
 

@@ -74,6 +74,12 @@ def test_a_lane_has_one_job_in_flight_and_holds_up_no_other(database):
     assert other == first + 2
 
 
+def test_a_site_with_a_long_backlog_hides_no_other(database):
+    crowd = ["b.example"] * (dispatch.LOOK_AHEAD + 1)
+    first, *others = added(database, *crowd, "c.example", "a.example", "c.example")
+    assert others == [first + len(crowd), first + len(crowd) + 1]
+
+
 def test_a_queue_is_given_no_more_than_its_window(database):
     assert len(added(database, *[None] * (dispatch.WINDOW + 5))) == dispatch.WINDOW
     assert sent(database) == []

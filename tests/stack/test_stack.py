@@ -12,11 +12,20 @@ import pytest
 from answer_evidence.demo.evidence import write_study
 from scripts import local_ollama
 from tests.servers import require
+from tests.stack.images import run
 from tests.stack.stacks import QUEUES, ComposeStack, local_stack, until
 from tests.stack.viewer import open_viewer, press_space
 
 pytestmark = [pytest.mark.stack, pytest.mark.timeout(3600)]
 RESULTS = 'SELECT measure, surface, "group", subject, value, low, high, n FROM results ORDER BY 1, 2, 3, 4'
+HOLD_THE_PLANNER = """
+import pathlib, time
+from db.database import Database
+password = pathlib.Path("/secrets/postgres").read_text()
+with Database(f"postgresql://evidence:{password}@postgres/evidence").planning() as session:
+    session.connection().exec_driver_sql("SELECT 4711")
+    time.sleep(120)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -132,8 +141,8 @@ class TestContainers:
 
     def test_services_are_healthy_unprivileged_and_on_loopback(self, stack):
         def unwell():
-            states = {each["Name"]: each["State"].get("Health", {}).get("Status") for each in stack.containers()}
-            return [name for name, state in states.items() if state not in (None, "healthy")]
+            services = (*QUEUES, "postgres", "redis", "display", "ollama", "flower")
+            return [name for name in services if stack.containers(name)[0]["State"]["Health"]["Status"] != "healthy"]
 
         until(lambda: not unwell(), "every health check to pass", 300)
         bindings = [
@@ -149,6 +158,18 @@ class TestContainers:
     def test_the_fetch_pool_scales(self, stack):
         stack.compose("up", "--detach", "--no-build", "--no-deps", "--scale", "fetch=2", "fetch")
         until(lambda: stack.queues_served().count("fetch") == 2, "a second fetch worker")
+
+    def test_a_worker_that_is_cut_off_while_planning_holds_up_no_one_for_long(self, stack):
+        container, network = stack.containers("gpu")[0]["Id"], f"{stack.project}_default"
+        held = "SELECT 1 FROM pg_stat_activity WHERE state = 'idle in transaction' AND query = 'SELECT 4711'"
+        run("docker", "exec", "--detach", container, "python", "-c", HOLD_THE_PLANNER)
+        until(lambda: stack.as_owner(held).strip(), "the planner's lock to be taken", 60)
+        run("docker", "network", "disconnect", network, container)
+        try:
+            until(lambda: not stack.as_owner(held).strip(), "Postgres to end the transaction", 60)
+            stack.producer("status")
+        finally:
+            run("docker", "network", "connect", network, container)
 
     def test_workers_stop_cleanly(self, stack):
         stack.compose("stop", *QUEUES)

@@ -54,6 +54,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("job_key")),
         sa.UniqueConstraint("kind", "subject_id", "analysis_id", name=op.f("job_one_kind_subject_id_analysis_id")),
     )
+    op.create_index("job_by_lane", "job", ["state", "queue", "lane", "id"], unique=False)
     op.create_index("job_by_state", "job", ["state", "queue", "id"], unique=False)
     op.create_index(
         "job_one_in_lane",
@@ -455,6 +456,7 @@ def upgrade() -> None:
         sa.Column("seed", sa.BigInteger(), nullable=False),
         sa.Column("frame_sha256", sa.Text(), nullable=True),
         sa.Column("clock_offset", sa.Double(), nullable=True),
+        sa.Column("started", sa.Boolean(), nullable=False),
         sa.CheckConstraint("id = 1", name=op.f("study_is_alone")),
         sa.ForeignKeyConstraint(["analysis_id"], ["analysis.id"], name=op.f("study_analysis_id_exists")),
         sa.ForeignKeyConstraint(["frame_sha256"], ["blob.sha256"], name=op.f("study_frame_sha256_exists")),
