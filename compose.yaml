@@ -9,6 +9,7 @@ x-service: &service
 x-ours: &ours
   <<: *service
   image: ${IMAGE:-answer-evidence}
+  pull_policy: never # It is built here, and a registry's image of that name would be a stranger's.
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   volumes: ["secrets:/secrets:ro"]
