@@ -190,3 +190,15 @@ class TestContainers:
         assert stack.analyst != analyst
         assert stack.query(RESULTS) == results
         assert stack.producer("export", "figures") == figures
+
+    def test_a_worker_that_is_stopped_in_its_turn_saves_its_attempt_and_gives_the_job_back(self, stack):
+        trials = "SELECT status FROM attempts WHERE wave_kind = 'trial'"
+        questions = [f"--question={row.question}" for row in stack.query("SELECT question FROM questions LIMIT 6")]
+        stack.compose("stop", "chatgpt")
+        stack.producer("block", "--engine", "chatgpt", *questions)
+        stack.compose("start", "chatgpt")
+        until(lambda: stack.query(trials), "the first question to be opened")
+        stack.compose("stop", "chatgpt")
+        assert stack.containers("chatgpt")[0]["State"]["ExitCode"] == 0
+        assert not {"open", "lost"} & {row.status for row in stack.query(trials)}
+        assert not stack.query("SELECT 1 FROM jobs WHERE queue = 'engine.chatgpt' AND state IN ('running', 'failed')")
