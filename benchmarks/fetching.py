@@ -1,6 +1,7 @@
 """Both fetches of many pages, beside one page at a time with a new browser each. Exits 1 under 3 times as fast.
 
 Ours is `evidence import` of answers that cite the pages, so it also pays for start-up, the check and the report.
+A shared machine's speed drifts over minutes, so the two take turns: ours runs whole between the thirds of the other.
 """
 
 import json
@@ -14,6 +15,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from statistics import fmean
 
 import httpx
 from playwright.sync_api import sync_playwright
@@ -93,7 +95,12 @@ def ours(urls: list[str]) -> tuple[float, int]:
 def main() -> int:
     """Print both times and their ratio."""
     with sites() as urls:
-        (their_seconds, their_prices), (our_seconds, our_prices) = one_at_a_time(urls), ours(urls)
+        thirds, wholes = [one_at_a_time(urls[0::3])], []
+        for start in (1, 2):
+            wholes.append(ours(urls))
+            thirds.append(one_at_a_time(urls[start::3]))
+    their_seconds, their_prices = sum(seconds for seconds, _ in thirds), sum(prices for _, prices in thirds)
+    our_seconds, our_prices = fmean(seconds for seconds, _ in wholes), min(prices for _, prices in wholes)
     ratio = their_seconds / our_seconds
     print(f"{len(urls)} pages on {SITES} sites that answer after {DELAY_SECONDS * 1000:.0f} ms")
     print(f"one at a time, a new browser each: {their_seconds:5.1f} s, {their_prices} prices seen")

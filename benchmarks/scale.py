@@ -1,6 +1,7 @@
 """How the analysis grows: `evidence import` of 1,000 and of 10,000 answers, each with 8 pages of its own.
 
 `python -m benchmarks.scale [SMALL LARGE]`. The time is that of the whole command, from the file to the report.
+A shared machine's speed drifts over minutes, so the small study is run again and again beside the large one.
 """
 
 import json
@@ -10,8 +11,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import fmean
 
 from db.database import DATABASE_FILE
 
@@ -70,9 +73,20 @@ def analyse(answers: int) -> Run:
         return Run(answers, time.monotonic() - started, usage.ru_utime + usage.ru_stime, peak, size)
 
 
+def side_by_side(small: int, large: int) -> list[Run]:
+    """The mean of the small runs that began while the large one ran, and the large one."""
+    with ThreadPoolExecutor() as pool:
+        long, runs = pool.submit(analyse, large), [analyse(small)]
+        while not long.done():
+            runs.append(analyse(small))
+    print(f"{len(runs)} small runs, of {', '.join(f'{run.seconds:.0f}' for run in runs)} s")
+    seconds, processor_seconds = fmean(run.seconds for run in runs), fmean(run.processor_seconds for run in runs)
+    return [replace(runs[0], seconds=seconds, processor_seconds=processor_seconds), long.result()]
+
+
 def main(small: int = 1_000, large: int = 10_000) -> None:
     """Print both runs and their ratio. Exit 1 if a bar is missed."""
-    runs = [analyse(small), analyse(large)]
+    runs = side_by_side(small, large)
     for run in runs:
         print(
             f"{run.answers:>7,} answers: {run.seconds:6.1f} s ({run.processor_seconds:.1f} s of processor time),"
