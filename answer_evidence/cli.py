@@ -1,5 +1,6 @@
 """The `evidence` command: finds the subcommand, and turns failures into messages and exit codes."""
 
+import gc
 import importlib
 import importlib.util
 import io
@@ -10,6 +11,8 @@ from pathlib import Path
 import click
 
 PACKAGES = ("worker", "producer", "report", "db", "engines", "fetch", "nlp", "stats", "study")
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+"""Imports and page indexes make many objects that stay. At Python's 700, the collector walks them again and again."""
 
 # Each name is a module in `answer_evidence.commands` that holds `command`. The summaries stand here so that
 # `evidence --help` imports none of them.
@@ -87,6 +90,7 @@ def shadowed_packages() -> list[str]:
 
 def main() -> None:
     """Exit 0 on success, 2 on bad input and 1 otherwise."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if shadows := shadowed_packages():
         sys.exit(f"Error: {', '.join(shadows)} hides a package of answer-evidence. Rename it or take it off the path.")
     for stream in (sys.stdout, sys.stderr):

@@ -64,7 +64,11 @@ def _marked_text(root: LexborNode) -> str:
         tag = node.tag or ""
         if tag == "-text":
             text = node.text_content or ""
-            pieces.append(CENTS + text.lstrip() if _TWO_DIGITS.fullmatch(text) and _styled_as_cents(node) else text)
+            if text.isspace():  # Most text nodes only indent the markup.
+                text = " "
+            elif _TWO_DIGITS.fullmatch(text) and _styled_as_cents(node):
+                text = CENTS + text.lstrip()
+            pieces.append(text)
         elif tag == "sup":
             pieces.append(superscript(node.text(), linked=_is_note_link(node)))
         elif tag == "pre":

@@ -64,7 +64,7 @@ def _read(body: bytes, fetched: Fetched, settings: FetchSettings) -> tuple[Marku
         return Markup(_tidy(text)), charset
     scripted = fetched.mode is FetchMode.RENDERED
     tags = text.count("<")
-    if tags > MANY_TAGS or tags - 2 * text.count("</") > MANY_UNCLOSED_TAGS:
+    if tags > MANY_UNCLOSED_TAGS and (tags > MANY_TAGS or tags - 2 * text.count("</") > MANY_UNCLOSED_TAGS):
         return _under_deadline(settings, read_markup, text, scripted), charset
     return read_markup(text, scripted), charset
 

@@ -1,6 +1,8 @@
 """What an answer says about one of its figures: the words of its subject, its measure, qualifiers and plan."""
 
 import re
+from decimal import Decimal
+from functools import cached_property
 from itertools import pairwise
 
 from nlp.measures import counted_after
@@ -44,8 +46,6 @@ class Claim:
         self.years = years_in(figure.sentence)
         self._opening = sentence[:2]
         self.phrases = frozenset(pairwise(sentence))
-        self.other_numbers = {number for value in read_values(figure.sentence) for number in value.parts if number > 3}
-        self.other_numbers -= set(figure.values)
 
         beside = set(stems(f"{header} {text[max(0, start - 80) : end + 60]}")) & {*sentence, *stems(header)}
         weights = dict.fromkeys(stems(text[max(0, start - _REACH) : end + _REACH]), _IN_SEGMENT)
@@ -58,6 +58,12 @@ class Claim:
         """The stems of the subject, each with its worth."""
         self.has_subject = not weights.keys() <= common_stems()
         """False for "It costs $20" with no heading or question: such a claim cannot be told from any other."""
+
+    @cached_property
+    def other_numbers(self) -> set[Decimal]:
+        """The numbers that the sentence holds beside the figure, less the smallest, which stand on any page."""
+        numbers = {number for value in read_values(self.figure.sentence) for number in value.parts if number > 3}
+        return numbers - set(self.figure.values)
 
     def worth(self, words: set[str]) -> float:
         """How much of the subject these stems hold."""

@@ -39,15 +39,19 @@ _SAME = """
 _SYNONYMS = {word: group.split()[0] for group in _SAME.split(",") for word in group.split()}
 _WORD = re.compile(r"[^\W\d_][^\W_]+")
 _ENDINGS = re.compile(r"(?<=...)(?:ations?|ings?|ie[sd]|(?<!s)s|e[sd]|ly|[ey])\Z")
-_DOUBLED = re.compile(r"([b-df-hj-np-tv-z])\1\Z")
+_DOUBLED = tuple(2 * consonant for consonant in "bcdfghjklmnpqrstvwxyz")
 _STEM_LETTERS = 7
 
 
+@lru_cache(maxsize=65_536)
 def stem(word: str) -> str:
     """What "pricing", "Prices" and "priced" share. Empty for a function word."""
     word = word.lower()
     word = _SYNONYMS.get(word, word)
-    return "" if word in FUNCTION_WORDS else _DOUBLED.sub(r"\1", _ENDINGS.sub("", word))[:_STEM_LETTERS]
+    if word in FUNCTION_WORDS:
+        return ""
+    word = _ENDINGS.sub("", word)
+    return (word[:-1] if word.endswith(_DOUBLED) else word)[:_STEM_LETTERS]
 
 
 def stems(text: str) -> list[str]:

@@ -1,5 +1,7 @@
 """`evidence check`: looks for an answer's figures on the pages it cites, without a study."""
 
+import atexit
+import gc
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -36,6 +38,7 @@ def command(file: Path, offline: bool, as_json: bool, html: Path | None, model: 
     {"id": "a1", "answer": "Pro costs $20 a month. [1]", "sources": ["https://a.example/"],
      "question": "optional", "pages": {"https://a.example/": "its text, if you have it"}}
     """
+    atexit.register(gc.freeze)  # Nothing is left to close by then, and a last collection would walk every page index.
     printer = _Printer(as_json)
     records = read_records(None if str(file) == "-" else file, dates=False, on_bad=None if html else printer.bad_line)
     if html:
